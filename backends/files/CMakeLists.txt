@@ -1,0 +1,1 @@
+rankfit_component(files SOURCES files.cpp PUBLIC rankfit_base)

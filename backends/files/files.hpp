@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace rankfit {
+
+/// A user's input file, without a UTF-8 byte-order mark. One that is missing, blank, too large or
+/// not text is an Error of kind input that gives the cause; the caller adds the file's name.
+std::string read_input_file(const std::string& path);
+
+/// Writes all of `text` to a descriptor, or throws an Error of kind system that names `what`.
+void write_all(int descriptor, std::string_view text, std::string_view what);
+
+/// Replaces the file with `text`, whole or not at all.
+void write_file(const std::string& path, std::string_view text);
+
+}  // namespace rankfit

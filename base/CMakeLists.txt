@@ -1,0 +1,1 @@
+rankfit_component(base SOURCES error.cpp text.cpp)

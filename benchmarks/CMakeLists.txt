@@ -1,0 +1,2 @@
+find_package(benchmark REQUIRED)
+rankfit_add_subfolders()

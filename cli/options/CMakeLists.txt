@@ -1,0 +1,1 @@
+rankfit_component(options SOURCES options.cpp PUBLIC rankfit_core)

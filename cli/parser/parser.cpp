@@ -1,0 +1,128 @@
+#include "cli/parser/parser.hpp"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+
+#include "base/fail.hpp"
+#include "base/text.hpp"
+#include "cli/output/terminal.hpp"
+
+namespace rankfit::cli {
+namespace {
+
+constexpr int work_failed = 1;
+constexpr int bad_usage = 2;
+constexpr int wrapper_failed = 125;
+
+std::string checked_choice(const Option& option, const std::string& value) {
+  if (option.choices.empty()) return value;
+  std::string word = to_lower(trim(value));
+  if (std::ranges::find(option.choices, word) != option.choices.end()) return word;
+  const std::vector<std::string_view> known(option.choices.begin(), option.choices.end());
+  refuse("{} is not one of {}{}", in_quotes(value), option.value_name, suggestion(word, known));
+}
+
+void declare(CLI::App& app, const Option& option) {
+  if (option.value_name.empty()) {
+    app.add_flag_callback(option.names, [&option] { option.take(""); }, option.help);
+    return;
+  }
+  const auto take_each = [&option](const CLI::results_t& values) {
+    in_context(split(option.names, ',').back(), [&] {
+      for (const std::string& value : values) option.take(checked_choice(option, value));
+    });
+    return true;
+  };
+  CLI::Option* declared =
+      app.add_option(option.names, take_each, option.help)->type_name(option.value_name);
+  if (option.repeatable) declared->take_all();
+  if (!option.names.starts_with('-')) declared->required();
+}
+
+[[noreturn]] void refuse_word(const Command& command, std::string_view word) {
+  if (!word.starts_with('-')) {
+    refuse("{} does not take the argument {}{}", command.name, in_quotes(word),
+           command.takes_program ? "; put -- before the program"
+                                 : "; put a list with spaces in quotes");
+  }
+  std::vector<std::string_view> known;
+  for (const Option& option : command.options) known.push_back(split(option.names, ',').back());
+  word = word.substr(0, word.find('='));
+  refuse("{} has no option {}{}", command.name, in_quotes(word), suggestion(word, known));
+}
+
+int parse_and_run(const Command& command, std::vector<std::string> words) {
+  std::vector<std::string> program;
+  if (const auto dashes = std::ranges::find(words, "--");
+      command.takes_program && dashes != words.end()) {
+    program.assign(dashes + 1, words.end());
+    words.erase(dashes, words.end());
+  }
+  CLI::App app(command.summary, "rankfit " + command.name);
+  app.allow_extras()->footer(command.footer);
+  app.get_formatter()->column_width(34);
+  for (const Option& option : command.options) declare(app, option);
+  std::ranges::reverse(words);  // as CLI11 takes them
+  const auto refuse_extras = [&] {
+    for (const std::string& extra : app.remaining()) {
+      if (extra != "--") refuse_word(command, extra);
+    }
+  };
+  try {
+    app.parse(words);
+  } catch (const CLI::CallForHelp&) {
+    print(app.help());
+    return 0;
+  } catch (const CLI::ParseError& error) {
+    refuse_extras();
+    refuse("{}; see rankfit {} --help", error.what(), command.name);
+  }
+  refuse_extras();
+  return command.run(program);
+}
+
+std::string overview(const std::vector<Command>& commands) {
+  std::string text =
+      "Gives each rank of a parallel job its cores, memory, GPU and NIC.\n"
+      "Usage: rankfit COMMAND [OPTIONS]\n\nCommands:\n";
+  for (const Command& command : commands)
+    text += fmt::format("  {:10}{}\n", command.name, command.summary);
+  return text + "\nOptions:\n  -h,--help  This help, or a command's\n  --version  The version\n";
+}
+
+int answer_without_command(const std::vector<Command>& commands, std::string_view word) {
+  if (word == "--version") {
+    print("rankfit " RANKFIT_VERSION "\n");
+  } else if (word == "--help" || word == "-h" || word == "help") {
+    print(overview(commands));
+  } else {
+    std::vector<std::string_view> known{"--help", "--version"};
+    for (const Command& command : commands) known.push_back(command.name);
+    const std::string hint = suggestion(word, known);
+    refuse("{}{}", word.empty() ? "name a command" : "there is no command " + in_quotes(word),
+           hint.empty() ? "; rankfit --help lists them" : hint);
+  }
+  return 0;
+}
+
+}  // namespace
+
+int run_command_line(const std::vector<Command>& commands, int argc, char** argv) {
+  const std::string_view name = argc > 1 ? argv[1] : "";
+  const auto command = std::ranges::find(commands, name, &Command::name);
+  int status = work_failed;
+  try {
+    if (command == commands.end()) return answer_without_command(commands, name);
+    return parse_and_run(*command, {argv + 2, argv + argc});
+  } catch (const Error& error) {
+    complain(error.what());
+    if (error.kind() == ErrorKind::input) status = bad_usage;
+  } catch (const std::bad_alloc&) {
+    complain("out of memory");
+  } catch (const std::exception& error) {
+    complain(error.what());
+  }
+  return command != commands.end() && command->takes_program ? wrapper_failed : status;
+}
+
+}  // namespace rankfit::cli

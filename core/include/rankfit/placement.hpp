@@ -1,0 +1,67 @@
+#pragma once
+
+#include <optional>
+#include <rankfit/paths.hpp>
+#include <rankfit/topology.hpp>
+#include <string>
+#include <vector>
+
+namespace rankfit {
+
+enum class Severity { note, warning };
+
+RANKFIT_API std::string_view to_string(Severity severity);
+
+/// Something that the user should know. docs/findings.md lists the codes, which never change.
+struct Finding {
+  std::string code;
+  Severity severity = Severity::note;
+  std::vector<int> ranks;  ///< ascending
+  std::string message;
+
+  bool operator==(const Finding&) const = default;
+};
+
+struct PlacedGpu {
+  GpuId id;
+  int ordinal = 0;  ///< in this rank's own visible list: the argument for cudaSetDevice
+  Distance distance = Distance::unknown;
+  std::optional<int> numa;
+  Vendor vendor = Vendor::nvidia;
+  std::string uuid;
+
+  bool operator==(const PlacedGpu&) const = default;
+};
+
+struct PlacedNic {
+  std::string name;
+  PciAddress pci;
+  PathType path = PathType::dis;  ///< from the rank's GPU, or from its CPUs if it has none
+  int mbps = 0;                   ///< of that path
+  Fabric fabric = Fabric::ethernet;
+  int port = 1;  ///< its first port that is not down
+
+  bool operator==(const PlacedNic&) const = default;
+};
+
+/// What one rank gets.
+struct Placement {
+  int rank = 0;
+  std::string host;
+  int local_rank = 0;
+  CpuSet cpus;
+  std::vector<int> numa;  ///< the NUMA nodes of `cpus`
+  std::vector<PlacedGpu> gpus;
+  std::vector<PlacedNic> nics;
+  std::vector<Finding> findings;  ///< from place(): those that name this rank
+
+  bool operator==(const Placement&) const = default;
+};
+
+/// What the ranks of a node or of a job get, in rank order.
+struct Plan {
+  std::vector<Placement> ranks;
+  std::vector<Finding> findings;
+};
+
+}  // namespace rankfit

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+#include <rankfit/topology.hpp>
+#include <string_view>
+
+namespace rankfit {
+
+/// Best first, with NCCL's names.
+enum class PathType {
+  pix,  ///< through one PCIe switch at most
+  pxb,  ///< through several switches
+  phb,  ///< through the CPU, inside one NUMA node
+  sys,  ///< across NUMA nodes
+  dis,  ///< a NUMA node is unknown; still usable
+};
+
+RANKFIT_API std::string_view to_string(PathType type);
+
+struct Path {
+  PathType type = PathType::dis;
+  int mbps = 0;           ///< of the slowest link; 0 if one is unreadable
+  bool captured = false;  ///< see PciLink::captured
+
+  /// By type, then by bandwidth.
+  [[nodiscard]] bool beats(const Path& other) const {
+    return type != other.type ? type < other.type : mbps > other.mbps;
+  }
+};
+
+RANKFIT_API Path path_between(const PciLocation& one, const PciLocation& other);
+
+/// From the CPU memory of one NUMA node, or of any.
+RANKFIT_API Path path_from_memory(std::optional<int> numa_node, const PciLocation& device);
+
+/// The lowest hop whose link trained below the width that both of its ends have, or null.
+RANKFIT_API const PciHop* degraded_hop(const PciLocation& device);
+
+struct NicPath {
+  const Nic* nic = nullptr;  ///< points into the Topology
+  Path path;
+};
+
+/// The NICs that count by default: the usable ones of the fastest fabric. Plain Ethernet counts
+/// only where there is no other, and every fabric counts where the source gives no rates.
+RANKFIT_API std::vector<const Nic*> default_nics(const Topology& topology);
+
+/// The default NIC with the best path from the CPU memory of one NUMA node, or of any.
+RANKFIT_API std::optional<NicPath> best_nic_for_cpu(const Topology& topology,
+                                                    std::optional<int> numa_node = std::nullopt);
+
+/// The default NIC with the best path from one GPU, or from any. An unknown id is an Error.
+RANKFIT_API std::optional<NicPath> best_nic_for_gpu(const Topology& topology,
+                                                    std::optional<GpuId> gpu = std::nullopt);
+
+}  // namespace rankfit

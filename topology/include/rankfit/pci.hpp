@@ -1,0 +1,57 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <optional>
+#include <rankfit/cpu_set.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace rankfit {
+
+struct RANKFIT_API PciAddress {
+  std::uint32_t domain = 0;
+  std::uint8_t bus = 0;
+  std::uint8_t device = 0;
+  std::uint8_t function = 0;
+
+  /// Reads "0000:c1:00.0" in either letter case, with a domain of up to eight digits or none.
+  static std::optional<PciAddress> try_parse(std::string_view text);
+  /// As try_parse, but anything else is an Error of kind input.
+  static PciAddress parse(std::string_view text);
+  bool operator==(const PciAddress&) const = default;
+  auto operator<=>(const PciAddress&) const = default;
+};
+
+RANKFIT_API std::string to_string(const PciAddress& address);
+
+/// What one device or bridge says of its PCIe link.
+struct PciLink {
+  int mbps = 0;           ///< effective MB/s at full speed and width; 0 if unreadable
+  int max_width = 0;      ///< lanes that it has; 0 if unknown
+  int trained_width = 0;  ///< lanes in use; 0 if unknown
+  bool captured = false;  ///< `mbps` is the speed of one moment, which drops on an idle GPU
+};
+
+/// Effective MB/s of `lanes` lanes, at NCCL's rates. An unrecognised speed counts as 8 GT/s.
+RANKFIT_API int link_mbps(double gigatransfers, int lanes);
+
+struct PciHop {
+  PciAddress address;
+  PciLink link;
+};
+
+/// Where a device sits. A source gives `numa`, `near_cpus`, both or neither, and Topology
+/// completes them.
+struct PciLocation {
+  std::vector<PciHop> chain;  ///< the device, then each bridge up to the root port; never empty
+  std::string host_bridge;    ///< equal for the devices under one host bridge; empty if unknown
+  std::optional<int> numa;    ///< the NUMA node with CPUs that it is local to, if just one
+  CpuSet near_cpus;           ///< as exact as the source knows (an L3, say); empty if unknown
+  CpuSet local_cpus;          ///< set by Topology: `near_cpus` widened to whole NUMA nodes
+
+  [[nodiscard]] const PciAddress& address() const { return chain.front().address; }
+};
+
+}  // namespace rankfit

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <rankfit/cpu_set.hpp>
+#include <rankfit/devices.hpp>
+#include <string>
+#include <vector>
+
+namespace rankfit {
+
+struct NumaNode {
+  int id = 0;   ///< the OS number
+  CpuSet cpus;  ///< may be empty (GPU memory), or the same as another node's (HBM)
+  bool has_memory = true;
+  std::optional<int> nearest;  ///< for a node without CPUs: the nearest that has some, if known
+};
+
+/// A machine as a source read it. Lists may be in any order, hold repeats and name offline CPUs.
+struct MachineFacts {
+  std::string name;               ///< a host or model name, for titles
+  CpuSet cpus;                    ///< online
+  std::optional<CpuSet> allowed;  ///< what the cpuset permits, if not all
+  std::vector<CpuSet> cores;      ///< empty where the source names CPUs but not cores
+  std::vector<CpuSet> packages;
+  std::vector<CpuSet> l1_caches;
+  std::vector<CpuSet> l2_caches;
+  std::vector<CpuSet> l3_caches;
+  CpuSet efficiency_cpus;  ///< those of the slower cores of a hybrid processor
+  std::vector<NumaNode> numa_nodes;
+  std::vector<Gpu> gpus;  ///< of every vendor, one for each partition
+  std::vector<Nic> nics;
+  std::vector<std::string> notes;  ///< what the source could not tell, in words for the user
+};
+
+struct Core {
+  CpuSet cpus;
+  int package = 0;  ///< index into Topology::packages()
+  int domain = 0;   ///< index into Topology::domains()
+  int l3 = -1;      ///< index into Topology::l3_caches(), or -1
+  bool efficiency = false;
+};
+
+/// CPUs that share their nearest memory: what ranks are spread over. NUMA nodes with the same CPUs
+/// are one domain, and the CPUs of a package that are in no node are another.
+struct NumaDomain {
+  std::optional<int> node;  ///< the lowest NUMA node with these CPUs
+  CpuSet cpus;
+};
+
+/// How far a rank's CPUs are from a device. `unknown` counts as neither local nor remote.
+enum class Distance { local, package, remote, unknown };
+
+RANKFIT_API std::string_view to_string(Distance distance);
+
+/// One machine, immutable and cheap to copy. CPU objects are in hwloc's logical order, and devices
+/// in PCI order.
+class RANKFIT_API Topology {
+ public:
+  /// Throws an Error of kind input for facts past a limit, or that contradict one another.
+  explicit Topology(MachineFacts facts);
+
+  /// The facts in order, without repeats or offline CPUs, and with each device's locality complete.
+  [[nodiscard]] const MachineFacts& facts() const;
+
+  [[nodiscard]] const CpuSet& cpus() const { return facts().cpus; }
+  [[nodiscard]] const CpuSet& allowed_cpus() const { return *facts().allowed; }
+  /// Where the source names no cores, each CPU stands for one.
+  [[nodiscard]] const std::vector<Core>& cores() const;
+  [[nodiscard]] bool knows_cores() const { return !facts().cores.empty(); }
+  [[nodiscard]] const std::vector<CpuSet>& packages() const { return facts().packages; }
+  [[nodiscard]] const std::vector<CpuSet>& l3_caches() const { return facts().l3_caches; }
+  [[nodiscard]] const std::vector<NumaDomain>& domains() const;
+  /// The GPUs of the vendor that has most; facts().gpus has all.
+  [[nodiscard]] const std::vector<Gpu>& gpus() const;
+  [[nodiscard]] const std::vector<Nic>& nics() const { return facts().nics; }
+
+  /// The GPU of any vendor with this id, or null.
+  [[nodiscard]] const Gpu* find_gpu(const GpuId& id) const;
+  /// As find_gpu, but an unknown id is an Error that lists the known ones.
+  [[nodiscard]] const Gpu& gpu(const GpuId& id) const;
+  /// The ascending indexes of the cores that `cpus` touch.
+  [[nodiscard]] std::vector<int> cores_of(const CpuSet& cpus) const;
+  /// The ascending ids of the NUMA nodes that `cpus` touch, one for each domain.
+  [[nodiscard]] std::vector<int> numa_of(const CpuSet& cpus) const;
+  /// The distance from the nearest of `cpus`.
+  [[nodiscard]] Distance distance(const CpuSet& cpus, const PciLocation& device) const;
+
+ private:
+  struct Indexed;
+  std::shared_ptr<const Indexed> indexed_;
+};
+
+}  // namespace rankfit
