@@ -1,0 +1,4 @@
+rankfit_component(devices
+  SOURCES live_devices.cpp
+  PUBLIC rankfit_topology
+  PRIVATE rankfit_cuda rankfit_hip)
