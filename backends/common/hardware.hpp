@@ -1,0 +1,54 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <rankfit/devices.hpp>
+#include <string_view>
+
+// What every source of machines needs to know about hardware, so that all of them agree.
+namespace rankfit {
+
+struct PciIds {
+  unsigned pci_class = 0;  ///< class and subclass: 0x0207
+  unsigned vendor = 0;
+  unsigned device = 0;
+};
+
+/// Reads "0x10de" or "10de"; 0 for anything else.
+unsigned parse_pci_id(std::string_view text);
+
+/// The fabric, if the device is a NIC that MPI could use. `rdma`: it has a verbs device.
+std::optional<Fabric> nic_fabric(const PciIds& ids, bool rdma);
+
+/// Effective MB/s from the kernel's words for a link's speed ("8 GT/s", "16.0 GT/s PCIe",
+/// "Unknown speed"); 0 if there are none.
+int named_link_mbps(std::string_view speed, int lanes);
+
+/// From the number that verbs gives a port's state.
+PortState verbs_port_state(std::optional<int> state);
+
+/// Whether two cores with these top speeds are of different kinds. The favoured cores of an
+/// ordinary processor boost higher than the others, but by less than this.
+constexpr bool differ_in_kind(long slower, long faster) { return slower * 100 < faster * 85; }
+
+/// The CPUs of a hybrid processor's slower cores, from the CPUs that have each top speed.
+CpuSet efficiency_cpus(const std::map<int, CpuSet>& cpus_by_speed);
+
+/// Finds the one nearest NUMA node. Where several tie, nothing is known.
+class NearestNode {
+ public:
+  void consider(int node, std::uint64_t distance) {
+    if (distance == least_) node_.reset();
+    if (distance < least_) node_ = node;
+    least_ = std::min(least_, distance);
+  }
+  [[nodiscard]] std::optional<int> node() const { return node_; }
+
+ private:
+  std::optional<int> node_;
+  std::uint64_t least_ = UINT64_MAX;
+};
+
+}  // namespace rankfit

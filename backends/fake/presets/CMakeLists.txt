@@ -1,0 +1,1 @@
+rankfit_component(presets SOURCES model.cpp presets.cpp PUBLIC rankfit_fake)

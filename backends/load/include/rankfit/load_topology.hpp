@@ -1,0 +1,16 @@
+#pragma once
+
+#include <rankfit/topology.hpp>
+#include <string>
+
+namespace rankfit {
+
+/// Reads the machine that `source` names: an hwloc XML file, an NCCL XML file, a folder with a
+/// sys/ tree, "preset:NAME", "synthetic:HWLOC-DESCRIPTION", or "" for this machine. A relative path
+/// starts from the folder `relative_to`, by default the current one.
+///
+/// A bad source is an Error of kind input that names it and the cause. For hwloc XML and synthetic
+/// machines the call forks, so that libhwloc cannot crash the caller.
+RANKFIT_API Topology load_topology(const std::string& source, const std::string& relative_to = "");
+
+}  // namespace rankfit

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <pugixml.hpp>
+#include <rankfit/topology.hpp>
+
+namespace rankfit {
+
+/// Reads the <system> element of an NCCL or RCCL topology file, a dump or a vendor's hints. Bad
+/// input is an Error of kind input; the caller adds the file's name.
+MachineFacts read_nccl_xml(pugi::xml_node system);
+
+}  // namespace rankfit
