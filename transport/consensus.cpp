@@ -1,0 +1,193 @@
+#include "transport/consensus.hpp"
+
+#include <boost/core/demangle.hpp>
+#include <limits>
+#include <rankfit/detail/protocol.hpp>
+
+#include "base/fail.hpp"
+
+namespace rankfit::detail {
+namespace {
+
+/// A CollectiveError that tells an enclosing agree() where it came from.
+class Converged : public CollectiveError {
+ public:
+  Converged(const CollectiveError& error, bool began_here, const Communicator* ends_agree_on)
+      : CollectiveError(error), began_here(began_here), ends_agree_on(ends_agree_on) {}
+
+  bool began_here;
+  /// Set if some rank of this Communicator got the error in agree(), which it has therefore left.
+  const Communicator* ends_agree_on;
+};
+
+template <class Exception>
+const Exception* caught_as(const std::exception_ptr& failure) {
+  if (!failure) return nullptr;
+  try {
+    std::rethrow_exception(failure);
+  } catch (const Exception& exception) {
+    return &exception;
+  } catch (...) {
+    return nullptr;
+  }
+}
+
+/// A rank claims the error with its standing above its number, and the least claim wins.
+enum class Standing : std::uint64_t { own_work_failed, heard_of_failure, collective_failed };
+constexpr std::uint64_t no_claim = std::numeric_limits<std::uint64_t>::max();
+
+/// Text of a fixed size, which a rank that is out of memory can still receive.
+class BoundedText {
+ public:
+  BoundedText() = default;
+  explicit BoundedText(std::string_view text) {
+    std::size_t length = std::min(text.size(), CollectiveError::longest_message);
+    while (length > 0 && length < text.size() && (text[length] & 0xc0) == 0x80) --length;
+    text.copy(letters_.data(), length);
+  }
+  [[nodiscard]] const char* c_str() const { return letters_.data(); }
+
+ private:
+  std::array<char, CollectiveError::longest_message + sizeof(std::uint64_t)> letters_{};
+};
+
+struct Report {
+  ErrorKind kind = ErrorKind::other;
+  int native_code = 0;
+  BoundedText message;
+};
+
+Report report_of(const std::exception_ptr& failure) {
+  const auto* error = caught_as<Error>(failure);
+  if (error == nullptr) return {.message = BoundedText(words_of(failure))};
+  const auto* relayed = dynamic_cast<const CollectiveError*>(error);
+  return {error->kind(), error->native_code(),
+          relayed != nullptr ? BoundedText(relayed->message()) : BoundedText(error->what())};
+}
+
+template <class Record>
+void share(Communicator& ranks, Record& record, int root) {
+  ranks.broadcast(std::as_writable_bytes(std::span(&record, 1)), root);
+}
+
+/// FNV-1a, which unlike std::hash is the same in every process.
+std::uint64_t digest(std::string_view text) {
+  std::uint64_t hash = 0xcbf2'9ce4'8422'2325;
+  for (const unsigned char letter : text) hash = (hash ^ letter) * 0x100'0000'01b3;
+  return hash;
+}
+
+std::string describe(const Call& call) {
+  if (call.operation == Operation::agree) return "agree";
+  const std::string type = boost::core::demangle(call.type->name());
+  if (call.operation == Operation::all_gather) return "all_gather of " + type;
+  return fmt::format("{} with root {} of {}", to_string(call.operation), call.root, type);
+}
+
+constexpr int operation_shift = 48;
+constexpr int version_shift = 32;
+
+}  // namespace
+
+std::string_view words_of(const std::exception_ptr& failure) {
+  const auto* exception = caught_as<std::exception>(failure);
+  return exception != nullptr ? exception->what() : "an exception that is no std::exception";
+}
+
+Consensus::Consensus(Communicator& ranks, Call call) : ranks_(ranks), call_(call) {
+  attempt([&] {
+    if (!ranks.may_call()) {
+      fail(ErrorKind::preflight, "{} was called on a thread that may not communicate",
+           to_string(call.operation));
+    }
+    if (call.root < 0 || call.root >= ranks.size()) {
+      fail(ErrorKind::preflight, "the root of {} is {}, but the ranks are 0 to {}",
+           to_string(call.operation), call.root, ranks.size() - 1);
+    }
+  });
+}
+
+Consensus::Signature Consensus::signature() const {
+  return {static_cast<std::uint64_t>(call_.operation) << operation_shift |
+              std::uint64_t{protocol_version} << version_shift |
+              static_cast<std::uint32_t>(call_.root),
+          digest(call_.type->name())};
+}
+
+std::uint64_t Consensus::claim() const {
+  if (!failure_) return no_claim;
+  Standing standing = Standing::collective_failed;
+  if (call_.operation == Operation::agree) {
+    const auto* relayed = caught_as<Converged>(failure_);
+    const bool own = relayed == nullptr || relayed->began_here;
+    standing = own ? Standing::own_work_failed : Standing::heard_of_failure;
+  }
+  return static_cast<std::uint64_t>(standing) << 32 | static_cast<std::uint32_t>(ranks_.rank());
+}
+
+std::uint64_t Consensus::open(std::uint64_t length) {
+  // The least complement is the complement of the greatest, so one reduction finds both ends.
+  const auto [call, type] = signature();
+  std::array<std::uint64_t, opening_words> words{claim(), call, ~call, type, ~type, ~length};
+  ranks_.all_reduce_min(words);
+  const auto [winner, least_call, not_greatest_call, least_type, not_greatest_type, not_longest] =
+      words;
+
+  if (least_call != ~not_greatest_call || least_type != ~not_greatest_type) {
+    // A rank whose work threw is in agree() while the others are still inside that work.
+    ends_agree_ = static_cast<Operation>(least_call >> operation_shift) == Operation::agree;
+    if (winner >> 32 >= static_cast<std::uint64_t>(Standing::collective_failed)) {
+      compare_with_first_rank();
+      confirm();
+    }
+  }
+  if (winner != no_claim) raise(winner);
+  return ~not_longest;
+}
+
+void Consensus::confirm() {
+  std::uint64_t winner = claim();
+  ranks_.all_reduce_min({&winner, 1});
+  if (winner != no_claim) raise(winner);
+}
+
+/// Any other complaint may only be a consequence of the disagreement, so this replaces it.
+void Consensus::compare_with_first_rank() {
+  struct {
+    Signature signature;
+    BoundedText description;
+  } first{signature(), BoundedText()};
+  failure_ = nullptr;
+  if (ranks_.rank() == 0) attempt([&] { first.description = BoundedText(describe(call_)); });
+  share(ranks_, first, 0);
+  attempt([&] {
+    const auto version = static_cast<std::uint16_t>(first.signature[0] >> version_shift);
+    if (version != protocol_version) {
+      fail(ErrorKind::protocol, "it speaks version {} of the protocol, but rank 0 speaks {}",
+           protocol_version, version);
+    }
+    if (first.signature != signature()) {
+      fail(ErrorKind::preflight, "it called {}, but rank 0 called {}", describe(call_),
+           first.description.c_str());
+    }
+  });
+}
+
+void Consensus::raise(std::uint64_t winning_claim) {
+  const auto culprit = static_cast<int>(static_cast<std::uint32_t>(winning_claim));
+  const bool here = culprit == ranks_.rank();
+  Report report = here ? report_of(failure_) : Report{};
+  share(ranks_, report, culprit);
+  throw Converged({report.kind, culprit, report.message.c_str(), report.native_code}, here,
+                  ends_agree_ ? &ranks_ : nullptr);
+}
+
+void agree(Communicator& ranks, const std::exception_ptr& failure) {
+  const auto* settled = caught_as<Converged>(failure);
+  if (settled != nullptr && settled->ends_agree_on == &ranks) std::rethrow_exception(failure);
+  Consensus consensus(ranks, {});
+  if (failure) consensus.attempt([&] { std::rethrow_exception(failure); });
+  consensus.open();
+}
+
+}  // namespace rankfit::detail

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <array>
+#include <exception>
+#include <typeinfo>
+
+#include "transport/frame.hpp"
+
+namespace rankfit::detail {
+
+/// What the ranks must agree on.
+struct Call {
+  Operation operation = Operation::agree;
+  int root = 0;
+  const std::type_info* type = &typeid(void);
+};
+
+/// Keeps one rank's failure during a collective until the next point where all ranks hear of it.
+class Consensus {
+ public:
+  /// Every collective opens with a reduction of this many words, so that different ones meet.
+  static constexpr std::size_t opening_words = 6;
+
+  Consensus(Communicator& ranks, Call call);
+
+  /// Runs local work, unless this rank has failed already, and keeps what it throws.
+  template <class Work>
+  void attempt(Work&& work) {
+    if (failure_) return;
+    try {
+      work();
+    } catch (...) {
+      failure_ = std::current_exception();
+    }
+  }
+
+  /// One reduction, which checks that all ranks make the same call and that none has failed.
+  /// Returns the greatest `length` that a rank gave.
+  std::uint64_t open(std::uint64_t length = 0);
+
+  /// One reduction, which checks that no rank has failed since the last.
+  void confirm();
+
+ private:
+  using Signature = std::array<std::uint64_t, 2>;
+
+  [[nodiscard]] Signature signature() const;
+  [[nodiscard]] std::uint64_t claim() const;
+  void compare_with_first_rank();
+  [[noreturn]] void raise(std::uint64_t winning_claim);
+
+  Communicator& ranks_;
+  Call call_;
+  std::exception_ptr failure_;
+  bool ends_agree_ = false;
+};
+
+/// What any exception says.
+std::string_view words_of(const std::exception_ptr& failure);
+
+}  // namespace rankfit::detail
