@@ -1,0 +1,107 @@
+#include <rankfit/apply.hpp>
+#include <set>
+
+#include "base/fail.hpp"
+#include "base/text.hpp"
+
+namespace rankfit {
+namespace {
+
+Finding shortfall(std::string code, const Placement& placement, std::string message) {
+  return {std::move(code), Severity::warning, {placement.rank}, std::move(message)};
+}
+
+/// A thread that is not bound yet may start another, so look again until none is new. The bound on
+/// the passes is for a program that starts threads without end; by then they inherit the new mask.
+std::set<int> bind_all_threads(Binder& binder, const CpuSet& cpus) {
+  constexpr int most_passes = 8;
+  std::set<int> bound;
+  for (int pass = 0; pass < most_passes; ++pass) {
+    const std::size_t before = bound.size();
+    for (const int thread : binder.threads()) {
+      if (bound.insert(thread).second) binder.set_affinity(thread, cpus);
+    }
+    if (bound.size() == before) break;
+  }
+  return bound;
+}
+
+void apply_cpus(Binder& binder, const Placement& placement, Applied& applied) {
+  applied.cpu_step = StepOutcome::done;
+  for (const int thread : bind_all_threads(binder, placement.cpus)) {
+    const std::optional<CpuSet> mask = binder.affinity(thread);
+    if (!mask) continue;
+    ++applied.threads;
+    applied.cpus |= *mask;
+    if (*mask == placement.cpus || applied.cpu_step == StepOutcome::partly) continue;
+    applied.cpu_step = StepOutcome::partly;
+    applied.findings.push_back(shortfall(
+        "cpus-trimmed", placement,
+        fmt::format("asked for CPUs {} but got {}; the others are offline or outside the cpuset",
+                    to_string(placement.cpus), to_string(*mask))));
+  }
+  if (const CpuSet stray = binder.openmp_places() - placement.cpus; !stray.empty()) {
+    applied.findings.push_back(shortfall(
+        "openmp-rebinds", placement,
+        fmt::format("OpenMP chose its places before the binding and will put threads on CPUs {}; "
+                    "unset OMP_PLACES and OMP_PROC_BIND, or start the program with rankfit run",
+                    to_string(stray))));
+  }
+}
+
+void apply_memory(Binder& binder, const Placement& placement, MemoryPolicy policy,
+                  Applied& applied) {
+  const MemoryBinding wanted{policy, placement.numa};
+  try {
+    if (wanted.nodes.empty()) fail(ErrorKind::system, "the rank's CPUs are in no NUMA node");
+    binder.set_memory(wanted);
+    const MemoryBinding got = binder.memory();
+    if (got.policy != policy) fail(ErrorKind::system, "it reads back as {}", to_string(got.policy));
+    applied.memory = got;
+  } catch (const Error& error) {
+    applied.memory_step = StepOutcome::refused;
+    applied.findings.push_back(shortfall(
+        "memory-refused", placement,
+        fmt::format("the memory policy '{}' is not set: {}", to_string(policy), error.what())));
+    return;
+  }
+  applied.memory_step = applied.memory == wanted ? StepOutcome::done : StepOutcome::partly;
+  if (applied.memory_step == StepOutcome::done) return;
+  applied.findings.push_back(shortfall(
+      "memory-trimmed", placement,
+      fmt::format("asked for memory on NUMA nodes {} but got {}; the others have none or are "
+                  "outside the cpuset",
+                  number_ranges(wanted.nodes), number_ranges(applied.memory.nodes))));
+}
+
+}  // namespace
+
+std::string_view to_string(MemoryPolicy policy) {
+  switch (policy) {
+    case MemoryPolicy::local:
+      return "local";
+    case MemoryPolicy::preferred:
+      return "preferred";
+    case MemoryPolicy::interleave:
+      return "interleave";
+    case MemoryPolicy::none:
+      break;
+  }
+  return "none";
+}
+
+Applied apply(Binder& binder, const Placement& placement, const ApplyOptions& options) {
+  if (options.bind_cpus && placement.cpus.empty()) refuse("the placement has no CPUs to bind to");
+  Applied applied;
+  if (options.bind_cpus) apply_cpus(binder, placement, applied);
+  if (options.memory != MemoryPolicy::none) {
+    apply_memory(binder, placement, options.memory, applied);
+  }
+  return applied;
+}
+
+Applied apply(const Placement& placement, const ApplyOptions& options) {
+  return apply(*linux_binder(), placement, options);
+}
+
+}  // namespace rankfit

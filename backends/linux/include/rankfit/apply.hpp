@@ -1,0 +1,79 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <rankfit/placement.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace rankfit {
+
+enum class MemoryPolicy {
+  none,        ///< apply() leaves the policy alone; read back, it is the kernel's default
+  local,       ///< pages come only from the given NUMA nodes
+  preferred,   ///< from the given nodes while those have room
+  interleave,  ///< from each of the given nodes in turn
+};
+
+RANKFIT_API std::string_view to_string(MemoryPolicy policy);
+
+struct MemoryBinding {
+  MemoryPolicy policy = MemoryPolicy::none;
+  std::vector<int> nodes;  ///< ascending
+
+  bool operator==(const MemoryBinding&) const = default;
+};
+
+/// What apply() needs of an operating system. A call that it refuses is an Error of kind system.
+class RANKFIT_API Binder {
+ public:
+  virtual ~Binder() = default;
+
+  /// The ids of this process's threads, ascending.
+  [[nodiscard]] virtual std::vector<int> threads() const = 0;
+  /// Nothing if the thread has ended.
+  [[nodiscard]] virtual std::optional<CpuSet> affinity(int thread) const = 0;
+  /// May silently leave out CPUs that are not permitted. A thread that has ended is no failure.
+  virtual void set_affinity(int thread, const CpuSet& cpus) = 0;
+  /// The calling thread's policy, which the threads and programs that it starts inherit.
+  [[nodiscard]] virtual MemoryBinding memory() const = 0;
+  /// May silently leave out nodes that are not permitted or have no memory.
+  virtual void set_memory(const MemoryBinding& binding) = 0;
+  /// The CPUs to which an OpenMP runtime in this process will bind its threads, if it binds them.
+  [[nodiscard]] virtual CpuSet openmp_places() const { return {}; }
+};
+
+/// The running kernel.
+RANKFIT_API std::unique_ptr<Binder> linux_binder();
+
+struct ApplyOptions {
+  bool bind_cpus = true;
+  MemoryPolicy memory = MemoryPolicy::none;  ///< over the placement's NUMA nodes
+};
+
+enum class StepOutcome {
+  skipped,  ///< it was not asked for
+  done,     ///< reading back gave just what was asked for
+  partly,   ///< the system took less than was asked for
+  refused,
+};
+
+/// What each step did, as read back from the system. Any shortfall has a finding.
+struct Applied {
+  StepOutcome cpu_step = StepOutcome::skipped;
+  CpuSet cpus;
+  int threads = 0;  ///< how many were bound
+  StepOutcome memory_step = StepOutcome::skipped;
+  MemoryBinding memory;  ///< set where the step was done, or partly
+  std::vector<Finding> findings;
+};
+
+/// Binds every thread of this process to the placement's CPUs, and sets the calling thread's memory
+/// policy. Not collective. CPUs that are refused outright are an Error of kind system; a refused
+/// memory policy is only a finding.
+RANKFIT_API Applied apply(const Placement& placement, const ApplyOptions& options = {});
+RANKFIT_API Applied apply(Binder& binder, const Placement& placement,
+                          const ApplyOptions& options = {});
+
+}  // namespace rankfit
