@@ -44,7 +44,8 @@ class Rewriter {
  public:
   void rewrite(pugi::xml_node element) {
     for (const pugi::xml_attribute attribute : element.attributes()) rewrite(attribute);
-    const std::string_view type = element.attribute("type").value();
+    const bool object = element.name() == std::string_view("object");
+    const std::string_view type = object ? element.attribute("type").value() : "";
     if (type == "PU" || type == "NUMANode") {
       check_os_index(type, element.attribute("os_index").value());
     } else if (type == "PCIDev") {
@@ -56,7 +57,7 @@ class Rewriter {
       const pugi::xml_node next = child.next_sibling();
       if (child.type() == pugi::node_element) {
         rewrite(child);
-      } else if (!type.empty()) {
+      } else if (object) {
         element.remove_child(child);
       }
       child = next;
