@@ -84,6 +84,8 @@ std::string describe(const Call& call) {
   return fmt::format("{} with root {} of {}", to_string(call.operation), call.root, type);
 }
 
+/// Every collective opens with a reduction of this many words, so that different ones meet.
+constexpr std::size_t opening_words = 6;
 constexpr int operation_shift = 48;
 constexpr int version_shift = 32;
 
@@ -105,6 +107,10 @@ Consensus::Consensus(Communicator& ranks, Call call) : ranks_(ranks), call_(call
            to_string(call.operation), call.root, ranks.size() - 1);
     }
   });
+}
+
+bool Consensus::is_opening(std::span<const std::uint64_t> words) {
+  return words.size() == opening_words && words[1] == ~words[2] && words[3] == ~words[4];
 }
 
 Consensus::Signature Consensus::signature() const {

@@ -18,10 +18,10 @@ struct Call {
 /// Keeps one rank's failure during a collective until the next point where all ranks hear of it.
 class Consensus {
  public:
-  /// Every collective opens with a reduction of this many words, so that different ones meet.
-  static constexpr std::size_t opening_words = 6;
-
   Consensus(Communicator& ranks, Call call);
+
+  /// Whether these are the words that open() reduces.
+  static bool is_opening(std::span<const std::uint64_t> words);
 
   /// Runs local work, unless this rank has failed already, and keeps what it throws.
   template <class Work>
