@@ -1,4 +1,5 @@
 #include <sys/stat.h>
+#include <sys/utsname.h>
 
 #include <algorithm>
 #include <rankfit/load_topology.hpp>
@@ -8,6 +9,7 @@
 #include "backends/files/files.hpp"
 #include "backends/hwloc/hwloc.hpp"
 #include "backends/nccl/nccl.hpp"
+#include "backends/sysfs/sysfs.hpp"
 #include "base/fail.hpp"
 #include "base/text.hpp"
 
@@ -36,7 +38,7 @@ MachineFacts read_xml_file(const std::string& path) {
 MachineFacts read_path(const std::string& path) {
   struct stat status{};
   if (::stat(path.c_str(), &status) == 0) {
-    return read_xml_file(path);
+    return S_ISDIR(status.st_mode) ? sysfs::read_machine(sysfs::Tree(path)) : read_xml_file(path);
   }
   const std::string_view name = std::string_view(path).substr(path.rfind('/') + 1);
   if (std::ranges::count(testing::preset_names(), name) > 0) {
@@ -53,9 +55,20 @@ Topology named_after(std::string_view path, MachineFacts facts) {
   return Topology(std::move(facts));
 }
 
+Topology this_machine() {
+  try {
+    MachineFacts facts = sysfs::read_machine(sysfs::Tree());
+    if (utsname host{}; ::uname(&host) == 0) facts.name = host.nodename;
+    return Topology(std::move(facts));
+  } catch (const Error& error) {
+    fail(ErrorKind::topology, "cannot read this machine: {}", error.what());
+  }
+}
+
 }  // namespace
 
 Topology load_topology(const std::string& source, const std::string& relative_to) {
+  if (source.empty()) return this_machine();
   if (const auto name = after_scheme(source, "preset:")) return testing::preset(*name);
   if (const auto description = after_scheme(source, "synthetic:")) {
     return in_context(in_quotes(source), [&] {
