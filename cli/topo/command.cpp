@@ -1,0 +1,74 @@
+#include <sys/stat.h>
+
+#include <cstdlib>
+#include <memory>
+#include <rankfit/load_topology.hpp>
+
+#include "backends/sysfs/sysfs.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
+#include "cli/commands.hpp"
+#include "cli/output/terminal.hpp"
+#include "cli/svg/machine_svg.hpp"
+#include "cli/topo/topo.hpp"
+
+namespace rankfit::cli {
+namespace {
+
+struct TopoArguments {
+  std::string source;
+  std::string format = "table";
+  std::string output;
+  std::string capture;
+};
+
+void capture_machine(const std::string& source, const std::string& folder) {
+  struct stat status{};
+  if (!source.empty() && (::stat(source.c_str(), &status) != 0 || !S_ISDIR(status.st_mode))) {
+    refuse("--capture saves this machine or a folder with a sys/ tree, not {}", in_quotes(source));
+  }
+  sysfs::capture(source.empty() ? "/" : source, folder);
+  complain(fmt::format("captured; replay it with --topology {}", shell_word(folder)));
+}
+
+std::string describe_machine(const Topology& topology, std::string_view format) {
+  if (format == "table") return topo_table(topology);
+  if (format == "svg") return machine_svg(topology);
+  return topo_document(topology, format);
+}
+
+int run_topo(const TopoArguments& arguments) {
+  const char* const variable = std::getenv("RANKFIT_TOPOLOGY");
+  const bool from_variable = arguments.source.empty() && variable != nullptr && *variable != '\0';
+  const std::string source = from_variable ? variable : arguments.source;
+  const auto load = [&] { return load_topology(source); };
+  const Topology topology = from_variable ? in_context("RANKFIT_TOPOLOGY", load) : load();
+  if (!arguments.capture.empty()) capture_machine(source, arguments.capture);
+  print_to(arguments.output, describe_machine(topology, arguments.format));
+  return 0;
+}
+
+}  // namespace
+
+Command topo_command() {
+  const auto arguments = std::make_shared<TopoArguments>();
+  return {.name = "topo",
+          .summary = "Describe a machine and the paths between its GPUs and NICs",
+          .options = {text("--topology", "SRC",
+                           "An hwloc or NCCL XML file, a folder with a sys/ tree, preset:NAME or "
+                           "synthetic:DESCRIPTION (default: RANKFIT_TOPOLOGY, else this machine)",
+                           arguments->source),
+                      choice("--format", "How to write it (default: table)",
+                             {"table", "json", "yaml", "svg"}, arguments->format),
+                      text("-o,--output", "FILE", "Write to this file", arguments->output),
+                      text("--capture", "DIR", "Also save the files read, for --topology DIR",
+                           arguments->capture)},
+          .run = [arguments](const std::vector<std::string>&) { return run_topo(*arguments); },
+          .footer =
+              "Examples:\n"
+              "  rankfit topo --topology preset:dgx-a100\n"
+              "  rankfit topo --format svg -o node.svg\n"
+              "  rankfit topo --capture node17"};
+}
+
+}  // namespace rankfit::cli
