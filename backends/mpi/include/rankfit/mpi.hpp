@@ -1,0 +1,22 @@
+#pragma once
+
+#include <mpi.h>
+
+#include <memory>
+#include <rankfit/communicator.hpp>
+#include <rankfit/options.hpp>
+#include <rankfit/placement.hpp>
+
+namespace rankfit {
+
+/// Collective: every rank returns its placement, or every rank throws the same CollectiveError.
+/// It reads this machine and asks the GPU driver, so cuInit or hipInit runs, but no context is
+/// created. Nothing is bound; apply() does that.
+RANKFIT_API Placement place(MPI_Comm comm, const PlaceOptions& options = {});
+
+/// Collective. The result works on a duplicate of `comm`, so its traffic never meets the caller's,
+/// and MPI's failures on it are Errors. It is an Error of kind preflight if MPI is not running, or
+/// if `comm` is null or an intercommunicator.
+RANKFIT_API std::unique_ptr<Communicator> mpi_communicator(MPI_Comm comm);
+
+}  // namespace rankfit
