@@ -1,0 +1,42 @@
+// links: rankfit_linux
+#include "backends/linux/launcher.hpp"
+
+#include <cstdint>
+#include <cstdlib>
+
+#include "backends/linux/launcher_families.hpp"
+#include "base/text.hpp"
+
+namespace {
+
+/// Each line is one byte that picks a launcher's variable, then its value.
+rankfit::Environment environment_from(std::string_view text) {
+  std::vector<std::string_view> names{"SLURM_STEP_TASKS_PER_NODE", "SLURM_NODEID", "SLURM_GTIDS",
+                                      "SLURM_STEP_ID", "FLUX_JOB_NNODES"};
+  for (const rankfit::LauncherFamily& family : rankfit::launcher_families()) {
+    names.insert(names.end(), {family.marker, family.local_rank, family.local_size,
+                               family.world_rank, family.world_size, family.job_ids.front()});
+  }
+  std::erase(names, std::string_view());
+  rankfit::Environment environment;
+  for (const std::string_view line : rankfit::split(text, '\n')) {
+    if (line.empty()) continue;
+    environment.emplace(names[static_cast<std::uint8_t>(line[0]) % names.size()], line.substr(1));
+  }
+  return environment;
+}
+
+}  // namespace
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  const std::string_view text(reinterpret_cast<const char*>(data), size);
+  const rankfit::Launcher launcher = rankfit::detect_launcher(environment_from(text), [&] {
+    return std::vector<rankfit::Ancestor>{
+        {2, "1", "bash", environment_from(text.substr(size / 2))}};
+  });
+  // Whatever is missing is explained, and whatever is given can be used.
+  if (launcher.local_rank ? *launcher.local_rank < 0 : launcher.rank_doubt.empty()) std::abort();
+  if (launcher.local_size ? *launcher.local_size < 1 : launcher.size_doubt.empty()) std::abort();
+  return 0;
+}
