@@ -16,7 +16,7 @@ endif()
 
 if(RANKFIT_WITH_HWLOC)
   find_package(PkgConfig REQUIRED)
-  pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc>=2)
+  pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc>=2.4)
 endif()
 if(RANKFIT_WITH_MPI)
   set(MPI_CXX_SKIP_MPICXX ON)

@@ -13,6 +13,7 @@ struct NodeOutcome {
 };
 
 /// place() for the ranks of one node, where each needs the whole node's answer. Collective.
+/// `require_gpu` and `log` are left to the caller.
 NodeOutcome place_node(Communicator& node, const TopologySource& machine,
                        const DeviceSource& devices, const PlaceOptions& options);
 

@@ -8,7 +8,6 @@
 #include "base/text.hpp"
 #include "cli/output/folding.hpp"
 #include "cli/output/table.hpp"
-#include "cli/output/terminal.hpp"
 
 namespace rankfit::cli {
 namespace {
@@ -89,8 +88,7 @@ std::string render_plan_table(const Plan& plan, const PlanTableStyle& style) {
   return plan.findings.empty() ? text : text + '\n' + render_findings(plan.findings);
 }
 
-std::string render_findings(std::span<const Finding> findings) {
-  const bool colour = wants_colour();
+std::string render_findings(std::span<const Finding> findings, bool colour) {
   std::string text;
   for (const Finding& finding : findings) {
     const std::string_view severity = to_string(finding.severity);

@@ -4,6 +4,8 @@
 #include <span>
 #include <string>
 
+#include "cli/output/terminal.hpp"
+
 namespace rankfit::cli {
 
 struct PlanTableStyle {
@@ -17,6 +19,6 @@ struct PlanTableStyle {
 std::string render_plan_table(const Plan& plan, const PlanTableStyle& style = {});
 
 /// A paragraph for each finding.
-std::string render_findings(std::span<const Finding> findings);
+std::string render_findings(std::span<const Finding> findings, bool colour = wants_colour());
 
 }  // namespace rankfit::cli

@@ -27,7 +27,7 @@ RANKFIT_API Plan plan(const std::vector<Host>& hosts, std::optional<int> ranks =
 /// One of several programs in a job.
 struct Program {
   int ranks = 0;
-  std::string map_by;  ///< a ppr pattern
+  std::string map_by;  ///< a ppr pattern; without PE=n, each rank gets one core
 };
 
 /// Maps each program in turn onto the cores that those before it left. Ranks count on from one

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <rankfit/sources.hpp>
+#include <string>
+#include <vector>
+
+namespace rankfit {
+
+struct ScenarioRank {
+  ProcessFacts process;  ///< without its host
+  VisibleGpus devices;
+  std::vector<CpuSet> threads;                   ///< each OpenMP thread's CPUs, if given
+  std::optional<std::vector<int>> memory_nodes;  ///< the NUMA nodes that its memory is bound to
+  std::vector<std::string> nics;                 ///< those that it is said to use
+};
+
+/// Nodes that are alike.
+struct ScenarioNode {
+  Topology topology;
+  std::vector<std::string> hosts;
+  std::vector<ScenarioRank> ranks;  ///< of each host
+};
+
+/// Reads the format of docs/formats.md. A fault is an Error of kind input that names the file, the
+/// place in it and the cause.
+std::vector<ScenarioNode> read_scenario(const std::string& path);
+
+}  // namespace rankfit

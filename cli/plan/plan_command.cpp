@@ -1,0 +1,127 @@
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+#include <map>
+#include <rankfit/load_topology.hpp>
+
+#include "backends/files/files.hpp"
+#include "base/fail.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "cli/commands.hpp"
+#include "cli/output/plan_document.hpp"
+#include "cli/output/plan_table.hpp"
+#include "cli/output/terminal.hpp"
+#include "cli/svg/machine_svg.hpp"
+#include "core/job/exports.hpp"
+#include "core/job/hostfile.hpp"
+
+namespace rankfit::cli {
+namespace {
+
+struct PlanArguments {
+  std::string topology;
+  std::optional<int> ranks;
+  std::optional<int> nodes;
+  std::string hostfile;
+  PlanOptions placement;
+  std::string format = "table";
+  std::string output;
+  bool all = false;
+};
+
+std::string job_source(const PlanArguments& arguments) {
+  const char* variable = std::getenv("RANKFIT_TOPOLOGY");
+  return arguments.topology.empty() && variable != nullptr ? variable : arguments.topology;
+}
+
+std::vector<Host> listed_hosts(const PlanArguments& arguments) {
+  const std::string file = printable(arguments.hostfile);
+  const std::string folder = std::filesystem::path(arguments.hostfile).parent_path();
+  std::map<std::string, Topology> topologies;
+  std::vector<Host> hosts;
+  for (HostEntry& entry :
+       in_context(file, [&] { return parse_hostfile(read_input_file(arguments.hostfile)); })) {
+    if (!topologies.contains(entry.topology)) {
+      topologies.emplace(entry.topology, entry.topology.empty()
+                                             ? load_topology(job_source(arguments))
+                                             : in_context(file, [&] {
+                                                 return load_topology(entry.topology, folder);
+                                               }));
+    }
+    hosts.push_back(
+        {std::move(entry.name), topologies.at(entry.topology), entry.slots, entry.max_slots});
+  }
+  return hosts;
+}
+
+std::vector<Host> hosts_of(const PlanArguments& arguments) {
+  if (arguments.nodes && !arguments.hostfile.empty())
+    refuse("give --nodes or --hostfile, not both");
+  if (!arguments.hostfile.empty()) return listed_hosts(arguments);
+  std::vector<Host> hosts(arguments.nodes.value_or(1), {"", load_topology(job_source(arguments))});
+  for (std::size_t index = 0; index < hosts.size(); ++index)
+    hosts[index].name = fmt::format("node{}", index);
+  return hosts;
+}
+
+std::string render_for_launcher(const PlanArguments& arguments, const std::vector<Host>& hosts,
+                                const Plan& job) {
+  if (arguments.format == "slurm") return as_srun_options(job);
+  std::string text = arguments.format == "hydra"
+                         ? as_hydra_options(job)
+                         : as_rankfile(job, hosts, arguments.hostfile.empty());
+  if (!job.ranks.front().gpus.empty()) {
+    complain(
+        "note: this form binds CPUs only; rankfit run --keep-cpus, or place(), then gives each "
+        "rank a GPU local to them");
+  }
+  return text;
+}
+
+int run_plan(const PlanArguments& arguments) {
+  const std::vector<Host> hosts = hosts_of(arguments);
+  const Plan job = plan(hosts, arguments.ranks, arguments.placement);
+  const std::string& format = arguments.format;
+  if (format == "table") {
+    print_to(arguments.output, render_plan_table(job, {.unfold = arguments.all}));
+  } else if (format == "json" || format == "yaml") {
+    print_to(arguments.output, render_plan_document(job, format));
+  } else if (format == "svg") {
+    const Host& first = *std::ranges::find(hosts, job.ranks.front().host, &Host::name);
+    if (hosts.size() > 1)
+      complain(fmt::format("note: the drawing shows the first node, {}", first.name));
+    print_to(arguments.output, machine_svg(first.topology, job.ranks));
+  } else {
+    print_to(arguments.output, render_for_launcher(arguments, hosts, job));
+  }
+  return 0;
+}
+
+}  // namespace
+
+Command plan_command() {
+  const auto arguments = std::make_shared<PlanArguments>();
+  Command command{.name = "plan",
+                  .summary = "Decide each rank's cores, GPUs and NICs; launch nothing"};
+  command.options = {
+      text("--topology", "SRC", "The machine: a file, a folder, preset:NAME or synthetic:...",
+           arguments->topology),
+      number("-n,--ranks", "Ranks in the job (default: one a GPU, else one a NUMA node)",
+             arguments->ranks, 1, limits::ranks),
+      number("--nodes", "Nodes like this one", arguments->nodes, 1, limits::ranks),
+      text("--hostfile", "FILE", "An Open MPI or MPICH hostfile", arguments->hostfile)};
+  add_placement_options(command.options, arguments->placement);
+  command.options.insert(
+      command.options.end(),
+      {choice("--format", "What to print (default: table)",
+              {"table", "json", "yaml", "rankfile", "slurm", "hydra", "svg"}, arguments->format),
+       text("-o,--output", "FILE", "Write it to a file, whole or not at all", arguments->output),
+       flag("--all", "Show every node in the table, not one of each kind", arguments->all)});
+  command.run = [arguments](const std::vector<std::string>&) { return run_plan(*arguments); };
+  command.footer =
+      "Example: rankfit plan --topology preset:frontier -n 8 --reserve 0,8,16,24,32,40,48,56";
+  return command;
+}
+
+}  // namespace rankfit::cli

@@ -1,0 +1,96 @@
+#include "core/decide.hpp"
+
+#include <algorithm>
+
+#include "base/fail.hpp"
+#include "core/describe.hpp"
+#include "core/findings.hpp"
+#include "core/pattern/mapper.hpp"
+#include "core/pick/gpu_pick.hpp"
+#include "core/planner/divide.hpp"
+#include "core/planner/pool.hpp"
+
+namespace rankfit {
+namespace {
+
+std::vector<Seat> kept_seats(const Topology& topology, const NodeGpus& node,
+                             std::span<const RankFacts> ranks, const PlanOptions& options) {
+  if (options.cpus || !options.reserve.empty() || options.cores_per_rank || options.no_smt ||
+      !options.map_by.empty() || !options.rank_by.empty() || !options.bind_to.empty()) {
+    refuse("the ranks keep their CPUs, so only the options for GPUs and NICs apply");
+  }
+  std::vector<Seat> seats;
+  seats.reserve(ranks.size());
+  for (const RankFacts& rank : ranks) seats.push_back({rank.process.cpus});
+  pick_gpus(topology, node, options.gpus_per_rank, seats);
+  return seats;
+}
+
+CpuSet offered_cpus(const Topology& topology, std::span<const RankFacts> ranks, CpuPolicy policy) {
+  CpuSet offered;
+  for (const RankFacts& rank : ranks)
+    offered |= permitted(policy == CpuPolicy::widen ? topology.cpus() : rank.process.cpus, rank);
+  return offered;
+}
+
+std::vector<Seat> planned_seats(const Topology& topology, const NodeGpus& node, const CpuSet& pool,
+                                std::span<const RankFacts> ranks, const Mapping& mapping,
+                                const PlanOptions& options) {
+  if (mapping.rank_by == Level::node)
+    refuse("--rank-by node is the launcher's to do: running ranks cannot change nodes");
+  const int count = static_cast<int>(ranks.size());
+  std::vector<Seat> seats;
+  if (mapping.pattern.limits.empty()) {
+    seats = divide(topology, node, pool, ranks, options);
+    rebind_and_renumber(topology, pool, mapping, seats);
+  } else {
+    const PatternMapper mapper(topology, node, pool, mapping, options);
+    if (mapper.ranks() < count)
+      refuse("--map-by: the pattern has room for {} of the node's {} ranks", mapper.ranks(), count);
+    seats = mapper.seats(count);
+  }
+  for (int local = 0; local < count; ++local) {
+    Seat& seat = seats[local];
+    if (mapping.bind_to == Level::none) seat.cpus = permitted(pool, ranks[local]);
+    const bool sees_its_gpus =
+        std::ranges::all_of(seat.gpus, [&](int gpu) { return node.ordinal(local, gpu) >= 0; });
+    if (!sees_its_gpus || permitted(seat.cpus, ranks[local]) != seat.cpus) {
+      refuse(
+          "--map-by, --rank-by or --bind-to would give rank {} {}; without them each rank's limits "
+          "are kept",
+          ranks[local].rank,
+          sees_its_gpus ? "CPUs outside its cpuset" : "a GPU that it does not see");
+    }
+  }
+  return seats;
+}
+
+}  // namespace
+
+Plan decide(const Topology& topology, std::span<const RankFacts> ranks, CpuPolicy policy,
+            const PlanOptions& options) {
+  if (ranks.empty()) return {};
+  const Mapping mapping = parse_mapping(options);
+  const NodeGpus node = gpus_seen_by(topology, ranks, options);
+  const bool planned = policy != CpuPolicy::keep;
+  const CpuSet pool =
+      planned ? usable_cpus(topology, offered_cpus(topology, ranks, policy), options) : CpuSet();
+  const std::vector<Seat> seats = planned
+                                      ? planned_seats(topology, node, pool, ranks, mapping, options)
+                                      : kept_seats(topology, node, ranks, options);
+
+  Plan plan = describe(topology, node, seats, options, planned);
+  for (std::size_t local = 0; local < ranks.size(); ++local) {
+    plan.ranks[local].rank = ranks[local].rank;
+    plan.ranks[local].host = ranks[local].process.host;
+  }
+  if (planned) {
+    explain_plan(topology, node, pool, options, seats, plan);
+  } else {
+    explain_pick(node, seats, plan);
+  }
+  explain_observations(ranks, options, plan);
+  return plan;
+}
+
+}  // namespace rankfit

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace rankfit {
+
+struct HostEntry {
+  std::string name;
+  std::optional<int> slots;
+  std::optional<int> max_slots;
+  std::string topology;  ///< a source, or empty for the job's
+};
+
+/// Reads Open MPI's and MPICH's hostfiles. Each host comes once: the slots of its lines add up, and
+/// a name that is repeated without a count has a slot for each time.
+std::vector<HostEntry> parse_hostfile(std::string_view text);
+
+}  // namespace rankfit

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <rankfit/plan.hpp>
+
+#include "core/matching/classes.hpp"
+#include "core/pattern/pattern.hpp"
+
+namespace rankfit {
+
+/// Refuses a job of no ranks, or of more than the limit.
+void check_ranks(std::optional<std::int64_t> ranks);
+
+/// Hosts with copies of one Topology and the same key.
+Classes alike_hosts(const std::vector<Host>& hosts, const std::vector<int>& keys);
+
+/// Appends to `numbers[h]` the job's numbers, from `next` on, for `counts[h]` more ranks on host h.
+void number_ranks(std::vector<int> counts, Level rank_by, int& next,
+                  std::vector<std::vector<int>>& numbers);
+
+/// Copies the plan of each kind of node onto its hosts.
+Plan assemble(const std::vector<Host>& hosts, const Classes& kinds, const std::vector<Plan>& plans,
+              const std::vector<std::vector<int>>& numbers, int total);
+
+}  // namespace rankfit

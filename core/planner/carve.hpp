@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/planner/pool.hpp"
+
+namespace rankfit {
+
+/// Cuts `share` units for each rank out of `units`, which must hold enough. Shares straddle no
+/// block if that can be avoided, and each starts from the block of its rank's `near` CPUs (null for
+/// none) where they name one. Otherwise ranks take units in order, performance cores first.
+std::vector<CpuSet> carve(std::span<const Unit> units, int share,
+                          std::span<const CpuSet* const> near);
+
+}  // namespace rankfit

@@ -1,0 +1,151 @@
+#include "core/planner/divide.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/fail.hpp"
+#include "core/matching/matcher.hpp"
+#include "core/pick/gpu_pick.hpp"
+#include "core/planner/planner.hpp"
+
+namespace rankfit {
+namespace {
+
+class Divider {
+ public:
+  Divider(const Topology& topology, const NodeGpus& node, const CpuSet& pool,
+          std::span<const RankFacts> ranks, const PlanOptions& options)
+      : topology_(topology),
+        node_(node),
+        pool_(pool),
+        ranks_(ranks),
+        options_(options),
+        count_(static_cast<int>(ranks.size())) {
+    for (const RankFacts& rank : ranks) {
+      cpusets_.push_back(permitted(pool, rank));
+      if (cpusets_.back().empty())
+        refuse("the cpuset of rank {} has none of the usable CPUs, {}", rank.rank, to_string(pool));
+    }
+  }
+
+  [[nodiscard]] std::vector<Seat> seats() const {
+    const std::vector<int> floors =
+        options_.cores_per_rank ? std::vector<int>() : cores_held_apart();
+    if (auto seats = seats_with(options_); seats && reach(*seats, floors)) return std::move(*seats);
+    if (!floors.empty()) {
+      PlanOptions as_held = options_;
+      as_held.cores_per_rank = floors.front();
+      const bool all_equal = std::ranges::count(floors, floors.front()) == count_;
+      const bool fit = capacity(topology_, pool_, as_held) >= count_;
+      auto seats = all_equal && fit ? seats_with(as_held) : seats_by_rank(floors);
+      if (seats) return std::move(*seats);
+    } else if (!options_.oversubscribe) {
+      refuse(
+          "the ranks do not fit their own cpusets without sharing CPUs; use fewer ranks or cores, "
+          "or --oversubscribe");
+    }
+    return unmoved_seats();
+  }
+
+ private:
+  /// Each rank's number of cores, if the launcher gave each CPUs of its own; else nothing.
+  [[nodiscard]] std::vector<int> cores_held_apart() const {
+    CpuSet seen;
+    std::vector<int> cores;
+    for (const RankFacts& rank : ranks_) {
+      const CpuSet held = rank.process.cpus & pool_;
+      if (held.empty() || seen.intersects(held)) return {};
+      seen |= held;
+      cores.push_back(static_cast<int>(topology_.cores_of(held).size()));
+    }
+    // A lone rank that holds all that it may was not bound by anyone.
+    const bool unbound = count_ == 1 && ranks_[0].process.cpus.includes(
+                                            permitted(topology_.allowed_cpus(), ranks_[0]));
+    return unbound ? std::vector<int>() : cores;
+  }
+
+  [[nodiscard]] bool reach(const std::vector<Seat>& seats, const std::vector<int>& floors) const {
+    for (std::size_t rank = 0; rank < floors.size(); ++rank) {
+      if (std::ssize(topology_.cores_of(seats[rank].cpus)) < floors[rank]) return false;
+    }
+    return true;
+  }
+
+  /// The plan for ranks that are all alike is the best there is, if its seats can be handed out.
+  [[nodiscard]] std::optional<std::vector<Seat>> seats_with(const PlanOptions& options) const {
+    if (auto seats = handed_out(plan_seats(topology_, node_, pool_, count_, options))) return seats;
+    return seats_by_rank(options.cores_per_rank ? std::vector<int>(count_, *options.cores_per_rank)
+                                                : std::vector<int>());
+  }
+
+  [[nodiscard]] bool suits(const Seat& seat, int rank) const {
+    return cpusets_[rank].includes(seat.cpus) &&
+           std::ranges::all_of(seat.gpus, [&](int gpu) { return node_.ordinal(rank, gpu) >= 0; });
+  }
+
+  [[nodiscard]] std::optional<std::vector<Seat>> handed_out(std::vector<Seat> seats) const {
+    int in_order = 0;
+    while (in_order < count_ && suits(seats[in_order], in_order)) ++in_order;
+    if (in_order == count_) return seats;
+
+    const Classes alike = classify(
+        count_, [&](int rank) { return node_.list_index(rank); },
+        [&](int a, int b) {
+          return node_.list_index(a) == node_.list_index(b) && cpusets_[a] == cpusets_[b];
+        });
+    CostTable costs(alike.count(), count_);
+    for (int group = 0; group < alike.count(); ++group) {
+      for (int seat = 0; seat < count_; ++seat) {
+        if (suits(seats[seat], alike.first[group])) costs.row(group)[seat] = 0;
+      }
+    }
+    std::vector<Seat> by_rank;
+    for (const int seat : assign(costs, alike)) {
+      if (seat < 0 || seats[seat].cpus.empty()) return std::nullopt;
+      by_rank.push_back(std::exchange(seats[seat], {}));
+    }
+    return by_rank;
+  }
+
+  /// Picks each rank's GPUs first, then finds it cores near them.
+  [[nodiscard]] std::optional<std::vector<Seat>> seats_by_rank(std::vector<int> cores) const {
+    std::vector<Seat> picked(count_);
+    for (int rank = 0; rank < count_; ++rank) picked[rank].cpus = cpusets_[rank];
+    pick_gpus(topology_, node_, options_.gpus_per_rank, picked);
+    SeatRequest request{.pool = pool_, .ranks = count_, .cores = std::move(cores)};
+    for (Seat& seat : picked)
+      request.claims.push_back({std::move(seat.gpus), std::move(seat.cpus)});
+    return try_seats(topology_, node_, request);
+  }
+
+  [[nodiscard]] std::vector<Seat> unmoved_seats() const {
+    std::vector<Seat> seats(count_);
+    for (int rank = 0; rank < count_; ++rank) {
+      const CpuSet held = ranks_[rank].process.cpus & cpusets_[rank];
+      seats[rank].cpus = held.empty() ? cpusets_[rank] : held;
+    }
+    pick_gpus(topology_, node_, options_.gpus_per_rank, seats);
+    return seats;
+  }
+
+  const Topology& topology_;
+  const NodeGpus& node_;
+  const CpuSet& pool_;
+  std::span<const RankFacts> ranks_;
+  const PlanOptions& options_;
+  int count_;
+  std::vector<CpuSet> cpusets_;
+};
+
+}  // namespace
+
+CpuSet permitted(const CpuSet& pool, const RankFacts& rank) {
+  return rank.process.allowed.empty() ? pool : pool & rank.process.allowed;
+}
+
+std::vector<Seat> divide(const Topology& topology, const NodeGpus& node, const CpuSet& pool,
+                         std::span<const RankFacts> ranks, const PlanOptions& options) {
+  return Divider(topology, node, pool, ranks, options).seats();
+}
+
+}  // namespace rankfit

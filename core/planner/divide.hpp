@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/pick/node_gpus.hpp"
+#include "core/seat.hpp"
+
+namespace rankfit {
+
+/// Plans `pool` for ranks that are already running: seat i suits the GPUs that rank i sees and its
+/// cpuset. Ranks that came with disjoint masks keep at least as many cores as those had.
+std::vector<Seat> divide(const Topology& topology, const NodeGpus& node, const CpuSet& pool,
+                         std::span<const RankFacts> ranks, const PlanOptions& options);
+
+/// The part of `pool` that the rank's cpuset permits.
+CpuSet permitted(const CpuSet& pool, const RankFacts& rank);
+
+}  // namespace rankfit

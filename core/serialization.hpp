@@ -1,0 +1,89 @@
+#pragma once
+
+// How the pipeline's values travel through the typed collectives.
+
+#include <rankfit/collectives.hpp>
+
+#include "core/pipeline.hpp"
+
+namespace rankfit {
+
+template <class Archive>
+void serialize(Archive& archive, CpuSet::Range& range) {
+  archive(range.first, range.last);
+}
+
+template <class Archive>
+void save(Archive& archive, const CpuSet& cpus) {
+  archive(std::vector(cpus.ranges().begin(), cpus.ranges().end()));
+}
+
+template <class Archive>
+void load(Archive& archive, CpuSet& cpus) {
+  std::vector<CpuSet::Range> ranges;
+  archive(ranges);
+  cpus = CpuSet::from_ranges(std::move(ranges));
+}
+
+template <class Archive>
+void serialize(Archive& archive, PciAddress& pci) {
+  archive(pci.domain, pci.bus, pci.device, pci.function);
+}
+
+template <class Archive>
+void serialize(Archive& archive, GpuId& id) {
+  archive(id.pci, id.partition);
+}
+
+template <class Archive>
+void serialize(Archive& archive, VisibleGpu& gpu) {
+  archive(gpu.id, gpu.vendor, gpu.name, gpu.uuid, gpu.runtime_index);
+}
+
+template <class Archive>
+void serialize(Archive& archive, VisibleGpus& devices) {
+  archive(devices.state, devices.gpus, devices.detail, devices.denied);
+}
+
+template <class Archive>
+void serialize(Archive& archive, ProcessFacts& process) {
+  archive(process.host, process.cpus, process.allowed, process.launcher_local_size);
+}
+
+template <class Archive>
+void serialize(Archive& archive, RankFacts& facts) {
+  archive(facts.rank, facts.process, facts.devices);
+}
+
+template <class Archive>
+void serialize(Archive& archive, Finding& finding) {
+  archive(finding.code, finding.severity, finding.ranks, finding.message);
+}
+
+template <class Archive>
+void serialize(Archive& archive, PlacedGpu& gpu) {
+  archive(gpu.id, gpu.ordinal, gpu.distance, gpu.numa, gpu.vendor, gpu.uuid);
+}
+
+template <class Archive>
+void serialize(Archive& archive, PlacedNic& nic) {
+  archive(nic.name, nic.pci, nic.path, nic.mbps, nic.fabric, nic.port);
+}
+
+template <class Archive>
+void serialize(Archive& archive, Placement& rank) {
+  archive(rank.rank, rank.host, rank.local_rank, rank.cpus, rank.numa, rank.gpus, rank.nics,
+          rank.findings);
+}
+
+template <class Archive>
+void serialize(Archive& archive, Plan& plan) {
+  archive(plan.ranks, plan.findings);
+}
+
+template <class Archive>
+void serialize(Archive& archive, NodeOutcome& outcome) {
+  archive(outcome.facts, outcome.plan, outcome.core_counts);
+}
+
+}  // namespace rankfit
