@@ -1,0 +1,120 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.hpp"
+#include "cli/output/folding.hpp"
+#include "cli/output/table.hpp"
+#include "cli/show/render.hpp"
+
+namespace rankfit::cli {
+namespace {
+
+enum ShowColumn : std::size_t {
+  rank_column,
+  thread_column,
+  cpus_column,
+  cores_column,
+  numa_column,
+  memory_column,
+  ordinal_column,
+  gpu_column,
+  gpu_numa_column,
+  distance_column,
+  used_nic_column,
+  nearest_nic_column,
+  column_count,
+};
+
+Row show_headings() {
+  return {"RANK", "THREAD", "CPUS",     "CORES",    "NUMA",       "MEMORY",
+          "GPU",  "GPU ID", "GPU NUMA", "DISTANCE", "NIC IN USE", "NEAREST NIC"};
+}
+
+std::string numa_text(const ShownGpu& gpu) { return gpu.numa ? std::to_string(*gpu.numa) : "?"; }
+
+/// The rank's row, continued for each further GPU and NIC; then a row for each thread.
+void add_rank_rows(std::vector<Row>& table, int number, const ShownRank& rank) {
+  const std::size_t first = table.size();
+  const auto row = [&](std::size_t line) -> Row& {
+    table.resize(std::max(table.size(), first + line + 1), Row(column_count));
+    return table[first + line];
+  };
+  row(0)[rank_column] = std::to_string(number);
+  row(0)[cpus_column] = to_string(rank.cpus);
+  row(0)[cores_column] = number_ranges(rank.cores);
+  row(0)[numa_column] = number_ranges(rank.numa);
+  row(0)[memory_column] = trim(rank.memory_policy + ' ' + number_ranges(rank.memory_nodes));
+  for (std::size_t ordinal = 0, line = 0; ordinal < rank.gpus.size(); ++ordinal) {
+    const ShownGpu& gpu = rank.gpus[ordinal];
+    if (!gpu.driven) continue;
+    Row& cells = row(line++);
+    cells[ordinal_column] = std::to_string(ordinal);
+    cells[gpu_column] = to_string(gpu.id);
+    cells[gpu_numa_column] = numa_text(gpu);
+    cells[distance_column] = to_string(gpu.distance);
+  }
+  for (std::size_t line = 0; const PlacedNic& nic : rank.nics) {
+    row(line++)[rank.nics_in_use ? used_nic_column : nearest_nic_column] =
+        fmt::format("{} {}", nic.name, to_string(nic.path));
+  }
+  for (int thread = 0; const CpuSet& cpus : rank.threads) {
+    Row& cells = table.emplace_back(column_count);
+    cells[thread_column] = std::to_string(thread++);
+    cells[cpus_column] = to_string(cpus);
+  }
+}
+
+/// Where ranks see GPUs that they do not drive: each list once, with the ranks that have it.
+std::string visible_lists(const NodeLayout& layout, const ShownNode& node) {
+  std::vector<std::pair<std::string, std::vector<int>>> lists;
+  for (std::size_t local_rank = 0; local_rank < layout.ranks.size(); ++local_rank) {
+    const std::vector<ShownGpu>& gpus = layout.ranks[local_rank].gpus;
+    if (std::ranges::all_of(gpus, &ShownGpu::driven)) continue;
+    std::string list;
+    for (int ordinal = 0; const ShownGpu& gpu : gpus) {
+      list += fmt::format(" {}={}({})", ordinal++, to_string(gpu.id), numa_text(gpu));
+    }
+    auto same = std::ranges::find(lists, list, [](const auto& entry) { return entry.first; });
+    if (same == lists.end()) same = lists.insert(same, {list, {}});
+    same->second.push_back(node.ranks[local_rank]);
+  }
+  std::string text;
+  for (const auto& [list, ranks] : lists) {
+    text += wrap(fmt::format("Visible to {}, as ordinal=id(NUMA node):{}", rank_list(ranks), list));
+  }
+  return text;
+}
+
+std::string render_block(const NodeLayout& layout, const ShownNode& first,
+                         const std::vector<std::string>& hosts) {
+  const std::string ranks = counted(first.ranks.size(), "rank");
+  std::string text =
+      wrap(hosts.size() == 1 ? fmt::format("{}: {}", first.host, ranks)
+                             : fmt::format("{}: {} nodes alike with {} each; the first is shown",
+                                           host_list(hosts), hosts.size(), ranks));
+  std::vector<Row> table{show_headings()};
+  for (std::size_t local_rank = 0; local_rank < layout.ranks.size(); ++local_rank) {
+    add_rank_rows(table, first.ranks[local_rank], layout.ranks[local_rank]);
+  }
+  text += render_table(std::move(table)) + visible_lists(layout, first);
+  for (const std::string& source : layout.sources) text += wrap(source);
+  return text;
+}
+
+}  // namespace
+
+std::vector<NodeBlock> render_blocks(const JobReport& job, bool unfold) {
+  std::vector<std::vector<std::string>> hosts(job.layouts.size());
+  for (const ShownNode& node : job.nodes) hosts[node.layout].push_back(node.host);
+  std::vector<NodeBlock> blocks;
+  for (const ShownNode& node : job.nodes) {
+    const auto alike = unfold ? std::vector{node.host} : std::exchange(hosts[node.layout], {});
+    if (alike.empty()) continue;
+    blocks.push_back({node.layout, render_block(job.layout_of(node), node, alike)});
+  }
+  return blocks;
+}
+
+}  // namespace rankfit::cli

@@ -1,0 +1,84 @@
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "cli/output/plan_document.hpp"
+#include "cli/show/render.hpp"
+
+namespace rankfit::cli {
+namespace {
+
+Document text_or_null(const std::string& text) {
+  return text.empty() ? Document() : Document(text);
+}
+
+Document rank_document(const ShownRank& shown, const ShownNode& node, int local_rank) {
+  Document rank = to_document(to_placement(shown, node.ranks[local_rank], node.host, local_rank));
+  for (Document& nic : rank["nics"]) nic["basis"] = shown.nics_in_use ? "in-use" : "nearest";
+  rank["cores"] = shown.cores;
+  rank["memory"] = {{"policy", shown.memory_policy.empty() ? "default" : shown.memory_policy},
+                    {"nodes", shown.memory_nodes}};
+  Document& visible = rank["visible_gpus"] = Document::array();
+  for (const ShownGpu& gpu : shown.gpus) {
+    visible.push_back({{"ordinal", visible.size()},
+                       {"id", to_string(gpu.id)},
+                       {"numa", gpu.numa ? Document(*gpu.numa) : Document()},
+                       {"name", text_or_null(gpu.name)}});
+  }
+  Document& threads = rank["threads"] = Document::array();
+  for (const CpuSet& cpus : shown.threads) {
+    threads.push_back({{"thread", threads.size()}, {"cpus", cpus.to_vector()}});
+  }
+  return rank;
+}
+
+void write_ranks(DocumentWriter& writer, const JobReport& job) {
+  std::vector<std::pair<const ShownNode*, int>> seats;
+  for (const ShownNode& node : job.nodes) {
+    for (int local_rank = 0; local_rank < std::ssize(node.ranks); ++local_rank) {
+      seats.emplace_back(&node, local_rank);
+    }
+  }
+  std::ranges::sort(seats, {}, [](const auto& seat) { return seat.first->ranks[seat.second]; });
+  writer.list("ranks");
+  for (const auto& [node, local_rank] : seats) {
+    writer.item(rank_document(job.layout_of(*node).ranks[local_rank], *node, local_rank));
+  }
+}
+
+void write_sources(DocumentWriter& writer, const JobReport& job) {
+  if (job.layouts.front().sources.empty()) return;
+  writer.list("sources");
+  for (const ShownNode& node : job.nodes) {
+    writer.item({{"host", node.host}, {"notes", job.layout_of(node).sources}});
+  }
+}
+
+Document score_document(const Score& score) {
+  return {{"local_ranks", score.local_ranks},
+          {"exclusive_ranks", score.exclusive_ranks},
+          {"busy_gpus", score.busy_gpus}};
+}
+
+}  // namespace
+
+std::string render_document(const JobReport& job, std::string_view format) {
+  const JobSummary summary = summarise(job);
+  DocumentWriter writer(format);
+  write_ranks(writer, job);
+  writer.list("findings");
+  for (const JobFinding& entry : summary.findings) writer.item(to_document(entry.finding));
+  writer.field("totals", {{"ranks", summary.ranks},
+                          {"nodes", job.nodes.size()},
+                          {"threads", summary.threads},
+                          {"gpus", summary.gpus}});
+  writer.field("now", score_document(summary.now));
+  writer.field("best", score_document(summary.best));
+  writer.field("assumed_modulo", summary.assumed_modulo);
+  writer.field("launcher", text_or_null(job.launcher));
+  writer.field("mpi_library", text_or_null(job.mpi_library));
+  writer.field("remedy", text_or_null(remedy_line(summary)));
+  write_sources(writer, job);
+  return std::move(writer).finish();
+}
+
+}  // namespace rankfit::cli

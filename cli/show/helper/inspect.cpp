@@ -1,0 +1,90 @@
+#include "cli/show/helper/inspect.hpp"
+
+#include <rankfit/collectives.hpp>
+#include <rankfit/live_topology.hpp>
+
+#include "backends/files/process_environment.hpp"
+#include "base/text.hpp"
+#include "cli/output/terminal.hpp"
+#include "cli/show/collect.hpp"
+#include "cli/show/helper/observe.hpp"
+#include "cli/show/render.hpp"
+
+namespace rankfit::cli {
+namespace {
+
+LaunchSyntax syntax_of(LauncherKind kind) {
+  switch (kind) {
+    case LauncherKind::open_mpi:
+      return LaunchSyntax::open_mpi;
+    case LauncherKind::hydra:
+    case LauncherKind::mvapich:
+      return LaunchSyntax::hydra;
+    case LauncherKind::slurm:
+      return LaunchSyntax::slurm;
+    case LauncherKind::pals:
+      return LaunchSyntax::pals;
+    case LauncherKind::flux:
+      return LaunchSyntax::flux;
+    case LauncherKind::jsrun:
+      return LaunchSyntax::jsrun;
+    case LauncherKind::torchrun:
+      return LaunchSyntax::torchrun;
+    case LauncherKind::none:
+    case LauncherKind::unknown:
+      break;
+  }
+  return LaunchSyntax::none;
+}
+
+void describe_launch(JobReport& job, const Inspection& inspection, const Environment& environment) {
+  const LauncherKind kind = inspection.launcher.kind;
+  if (kind != LauncherKind::none) job.launcher = to_string(kind);
+  job.mpi_library = inspection.mpi_library;
+  job.relaunch = {
+      .syntax = syntax_of(kind),
+      .slurm_cpus = parse_integer(lookup(environment, "SLURM_CPUS_ON_NODE").value_or("")),
+      .slurm_gpus = environment.contains("SLURM_STEP_GPUS"),
+      .rankfit = inspection.command,
+      .program = {inspection.command, "show", "--check"}};
+}
+
+int report_job(Communicator& ranks, const Inspection& inspection) {
+  const ShowOptions& options = inspection.options;
+  const Environment environment = process_environment();
+  const std::unique_ptr<TopologySource> machine = live_topology();
+  const auto observe = [&] {
+    return observe_process(inspection.rank, *machine,
+                           nics_in_use(inspection.written_by_mpi_init, environment),
+                           options.threads || environment.contains("OMP_NUM_THREADS"));
+  };
+  const std::string described_by(lookup(environment, "RANKFIT_TOPOLOGY").value_or(""));
+  const LayoutOptions layout{
+      .audit = {.several_nodes = inspection.launcher.world_size > ranks.size()},
+      .with_sources = options.verbose,
+      .machine_source = described_by.empty() ? "/sys" : "RANKFIT_TOPOLOGY=" + described_by};
+
+  auto job = collect_report(ranks, *machine, observe, {layout, options.format == "svg"});
+  return broadcast(ranks, agree(ranks, [&]() -> std::optional<int> {
+                     if (!job) return std::nullopt;
+                     describe_launch(*job, inspection, environment);
+                     print(render_report(*job, options));
+                     return options.check && has_warning(*job) ? 1 : 0;
+                   }));
+}
+
+}  // namespace
+
+int inspect(Communicator& ranks, const Inspection& inspection) {
+  try {
+    return report_job(ranks, inspection);
+  } catch (const CollectiveError& error) {
+    // A launcher ends the job when the first rank fails, so none leaves before rank 0 has spoken.
+    agree(ranks, [&] {
+      if (ranks.rank() == 0) complain(ranks.size() > 1 ? error.what() : error.message());
+    });
+    return error.kind() == ErrorKind::input ? 2 : 1;
+  }
+}
+
+}  // namespace rankfit::cli

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <rankfit/communicator.hpp>
+
+#include "backends/linux/launcher.hpp"
+#include "cli/show/options.hpp"
+
+namespace rankfit::cli {
+
+struct Inspection {
+  ShowOptions options;
+  Launcher launcher;
+  std::string command;  ///< the path of `rankfit`
+  std::string mpi_library;
+  std::string written_by_mpi_init;
+  int rank = 0;  ///< in the job, of which the Communicator may have only one node
+};
+
+/// Collective. Rank 0 prints the report or the failure; every rank returns the same exit status.
+int inspect(Communicator& ranks, const Inspection& inspection);
+
+}  // namespace rankfit::cli

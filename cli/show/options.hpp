@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "cli/options/options.hpp"
+
+namespace rankfit::cli {
+
+struct ShowOptions {
+  bool check = false;
+  bool threads = false;
+  bool all = false;
+  bool verbose = false;
+  std::string format = "table";
+  std::string scenario;
+};
+
+/// `rankfit show` as both the command and its helper parse it.
+Command show_command_running(std::function<int(const ShowOptions&)> run);
+
+/// The arguments that give the helper these options.
+std::vector<std::string> helper_arguments(const ShowOptions& options);
+
+}  // namespace rankfit::cli

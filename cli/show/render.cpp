@@ -1,0 +1,92 @@
+#include "cli/show/render.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "base/text.hpp"
+#include "cli/output/folding.hpp"
+#include "cli/output/plan_table.hpp"
+#include "cli/output/table.hpp"
+#include "cli/output/terminal.hpp"
+
+namespace rankfit::cli {
+namespace {
+
+std::string findings_with_hosts(const JobReport& job, const JobSummary& summary, bool colour) {
+  std::vector<Finding> findings;
+  for (const auto& [finding, hosts] : summary.findings) {
+    findings.push_back(finding);
+    if (hosts.size() < job.nodes.size()) findings.back().message += " (" + host_list(hosts) + ")";
+  }
+  return findings.empty() ? "" : render_findings(findings, colour) + '\n';
+}
+
+std::string totals(const JobReport& job, const JobSummary& summary) {
+  std::string text =
+      fmt::format("{} on {}", counted(summary.ranks, "rank"), counted(job.nodes.size(), "node"));
+  if (summary.threads > 0) text += ", " + counted(summary.threads, "thread");
+  text += summary.gpus > 0 ? ", " + counted(summary.gpus, "GPU") : ", no GPU";
+  if (!job.launcher.empty()) text += ". Launcher: " + job.launcher;
+  if (!job.mpi_library.empty()) text += ". MPI library: " + job.mpi_library;
+  return wrap(text + '.');
+}
+
+std::string now_against_best(const JobSummary& summary) {
+  std::string text;
+  const auto compare = [&](int Score::* measure, int total, std::string_view what,
+                           std::string_view can) {
+    const int now = summary.now.*measure;
+    const int best = summary.best.*measure;
+    if (total == 0) return;
+    text += fmt::format("{} of {} {}", now, total, what);
+    if (best > now) text += fmt::format("; {} {}", best, can);
+    text += best == now && now < total ? fmt::format("; no more {}.\n", can) : ".\n";
+  };
+  compare(&Score::exclusive_ranks, summary.ranks, "ranks have cores of their own", "can");
+  compare(&Score::local_ranks, summary.ranks_on_gpu_nodes, "ranks are local to their GPU",
+          "can be");
+  compare(&Score::busy_gpus, summary.gpus, "GPUs have a rank", "can");
+  if (summary.assumed_modulo) {
+    text += "Ranks see several GPUs; it is assumed that each takes \"local rank modulo GPUs\".\n";
+  }
+  return text;
+}
+
+/// Broken with backslashes, so that it fits the page and can still be pasted.
+std::string pasteable(const std::vector<std::string>& pieces) {
+  std::string text;
+  std::string line = " ";
+  for (const std::string& piece : pieces) {
+    if (!trim(line).empty() && line.size() + piece.size() + 3 > page_width) {
+      text += std::exchange(line, "   ") + " \\\n";
+    }
+    line += ' ' + printable(piece);
+  }
+  return text + line + '\n';
+}
+
+std::string advice(const JobReport& job, const JobSummary& summary) {
+  if (summary.remedy.empty()) return "No warnings.\n";
+  const bool prefix_known = job.relaunch.syntax != LaunchSyntax::none || summary.ranks == 1;
+  return fmt::format("\nTo mend it, launch {}like this, with your program after the \"--\":\n{}",
+                     prefix_known ? "" : "each rank unbound and ", pasteable(summary.remedy));
+}
+
+}  // namespace
+
+std::string render_footer(const JobReport& job, bool colour) {
+  const JobSummary summary = summarise(job);
+  return findings_with_hosts(job, summary, colour) + totals(job, summary) +
+         now_against_best(summary) + advice(job, summary);
+}
+
+std::string render_report(const JobReport& job, const ShowOptions& options) {
+  if (options.format == "svg") return render_picture(job, options.all);
+  if (options.format != "table") return render_document(job, options.format);
+  std::string text;
+  for (const NodeBlock& block : render_blocks(job, options.all)) text += block.text + '\n';
+  return text + render_footer(job, wants_colour());
+}
+
+}  // namespace rankfit::cli

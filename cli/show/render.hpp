@@ -1,0 +1,29 @@
+#pragma once
+
+#include "cli/show/job_report.hpp"
+#include "cli/show/options.hpp"
+
+namespace rankfit::cli {
+
+/// The report in the format that the options name.
+std::string render_report(const JobReport& job, const ShowOptions& options);
+
+/// The nodes that one table stands for.
+struct NodeBlock {
+  int layout = 0;
+  std::string text;
+};
+
+/// A block for each layout, or with `unfold` for each node.
+std::vector<NodeBlock> render_blocks(const JobReport& job, bool unfold);
+
+/// The findings, the totals, now against best, and the remedy.
+std::string render_footer(const JobReport& job, bool colour);
+
+std::string render_document(const JobReport& job, std::string_view format);
+std::string render_picture(const JobReport& job, bool unfold);
+
+/// One node's machine with its ranks drawn in.
+std::string draw_node(const Topology& topology, const NodeLayout& layout, const ShownNode& node);
+
+}  // namespace rankfit::cli

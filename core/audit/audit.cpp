@@ -1,0 +1,73 @@
+#include <set>
+
+#include "base/fail.hpp"
+#include "base/text.hpp"
+#include "core/audit/checks.hpp"
+
+namespace rankfit {
+namespace {
+
+Score score_of(const Topology& topology, const std::vector<Placement>& ranks) {
+  std::set<GpuKey> busy;
+  for (const Placement& rank : ranks) {
+    for (const PlacedGpu& gpu : rank.gpus) busy.insert(key_of(gpu));
+  }
+  return {.local_ranks = static_cast<int>(std::ranges::count_if(ranks, is_local_to_gpus)),
+          .exclusive_ranks = static_cast<int>(ranks.size() - sharing_cores(topology, ranks).size()),
+          .busy_gpus = static_cast<int>(busy.size())};
+}
+
+}  // namespace
+
+void Verdicts::add(std::string_view code, const LocalRanks& ranks, bool avoidable,
+                   const std::string& message) {
+  if (ranks.empty()) return;
+  const Severity severity = avoidable ? Severity::warning : Severity::note;
+  const auto same = std::ranges::find_if(findings_, [&](const Finding& finding) {
+    return finding.code == code && finding.severity == severity && finding.message == message;
+  });
+  if (same == findings_.end()) {
+    findings_.push_back({std::string(code), severity, ranks, message});
+  } else {
+    same->ranks.insert(same->ranks.end(), ranks.begin(), ranks.end());
+  }
+}
+
+std::vector<Finding> Verdicts::finish(std::span<const RankState> ranks) && {
+  for (Finding& finding : findings_) {
+    std::set<int> numbers;
+    for (const int local_rank : finding.ranks) numbers.insert(ranks[local_rank].rank);
+    finding.ranks.assign(numbers.begin(), numbers.end());
+  }
+  std::ranges::stable_sort(findings_, std::greater{}, &Finding::severity);
+  return std::move(findings_);
+}
+
+Audit audit(const Topology& topology, std::span<const RankState> ranks,
+            const AuditOptions& options) {
+  if (ranks.empty()) return {};
+  for (const RankState& rank : ranks) {
+    if (rank.process.cpus.intersects(topology.cpus())) continue;
+    refuse("rank {} holds the CPUs {}, and the machine has none of them", rank.rank,
+           in_quotes(to_string(rank.process.cpus)));
+  }
+  Standing standing = find_standing(topology, ranks);
+  Verdicts verdicts;
+  check_cpus(standing, verdicts);
+  check_memory(standing, verdicts);
+  check_gpus(standing, verdicts);
+  if (options.several_nodes) check_nics(standing, verdicts);
+  check_links(standing, options.several_nodes, verdicts);
+
+  // The plan may give up one score for another; what the job has now is reachable too.
+  const Score now = score_of(topology, standing.now);
+  const Score planned = score_of(topology, standing.best);
+  return {.plan = {std::move(standing.now), std::move(verdicts).finish(ranks)},
+          .now = now,
+          .best = {std::max(now.local_ranks, planned.local_ranks),
+                   std::max(now.exclusive_ranks, planned.exclusive_ranks),
+                   std::max(now.busy_gpus, planned.busy_gpus)},
+          .assumed_modulo = standing.assumed_modulo};
+}
+
+}  // namespace rankfit

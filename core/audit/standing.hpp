@@ -1,0 +1,38 @@
+#pragma once
+
+#include <rankfit/audit.hpp>
+#include <utility>
+
+namespace rankfit {
+
+/// A node's ranks as they stand, beside the best that the same job could have had.
+struct Standing {
+  Topology topology;
+  std::span<const RankState> ranks;
+  CpuSet allowed;                ///< what the ranks' cpusets permit between them
+  std::vector<VisibleGpu> seen;  ///< the GPUs that they see between them
+  std::vector<Placement> now;    ///< in the order of `ranks`
+  std::vector<Placement> best;   ///< in any order
+  bool assumed_modulo = false;
+};
+
+Standing find_standing(const Topology& topology, std::span<const RankState> ranks);
+
+/// Partitions may share an id (MIG) or a UUID (CPX), but not both.
+using GpuKey = std::pair<GpuId, std::string>;
+
+template <class AnyGpu>
+GpuKey key_of(const AnyGpu& gpu) {
+  return {gpu.id, gpu.uuid};
+}
+
+/// Where a GPU or its parent sits, or null if the machine's description lacks it.
+const PciLocation* locate(const Topology& topology, const GpuId& id);
+
+/// The NIC that answers to `name`, or null.
+const Nic* find_nic(const Topology& topology, std::string_view name);
+
+/// Whether the rank is known to use one of the machine's NICs.
+bool names_a_nic(const Topology& topology, const RankState& rank);
+
+}  // namespace rankfit
