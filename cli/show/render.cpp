@@ -86,7 +86,8 @@ std::string render_report(const JobReport& job, const ShowOptions& options) {
   if (options.format != "table") return render_document(job, options.format);
   std::string text;
   for (const NodeBlock& block : render_blocks(job, options.all)) text += block.text + '\n';
-  return text + render_footer(job, wants_colour());
+  // Launchers give ranks a terminal of their own, wherever the job's output really goes.
+  return text + render_footer(job, job.launcher.empty() && wants_colour());
 }
 
 }  // namespace rankfit::cli

@@ -70,6 +70,13 @@ void check_gpu_loads(const Standing& standing, Verdicts& verdicts) {
                                        counted(unseen, "GPU")));
 }
 
+void check_no_gpu(const Standing& standing, Verdicts& verdicts) {
+  if (standing.topology.gpus().empty()) return;
+  verdicts.add("gpu-none",
+               ranks_where(standing.now, [](const Placement& rank) { return rank.gpus.empty(); }),
+               false, "the node has GPUs, and they see none");
+}
+
 void check_isolation(const Standing& standing, Verdicts& verdicts) {
   std::set<GpuId> driven;
   for (const Placement& rank : standing.now) {
@@ -103,6 +110,7 @@ bool is_local_to_gpus(const Placement& rank) {
 void check_gpus(const Standing& standing, Verdicts& verdicts) {
   check_gpu_distance(standing, verdicts);
   check_gpu_loads(standing, verdicts);
+  check_no_gpu(standing, verdicts);
   check_isolation(standing, verdicts);
 }
 

@@ -103,13 +103,13 @@ void add_nics(Standing& standing) {
 
 /// A fresh launch could show any rank any of the job's GPUs, and bind it anywhere in the cpuset.
 std::vector<Placement> best_reachable(const Standing& standing) {
-  const VisibleGpus devices{
-      .state = standing.seen.empty() ? DriverState::no_device : DriverState::ready,
-      .gpus = standing.seen};
+  const VisibleGpus devices{DriverState::ready, standing.seen};
   std::vector<RankFacts> facts;
   std::size_t gpus_each = standing.seen.size();
   for (const Placement& rank : standing.now) {
-    facts.push_back({rank.rank, {rank.host, standing.allowed, standing.allowed}, devices});
+    facts.push_back({rank.rank, {rank.host, standing.allowed, standing.allowed}});
+    if (rank.gpus.empty()) continue;  // it may well be meant to have none
+    facts.back().devices = devices;
     gpus_each = std::min(gpus_each, rank.gpus.size());
   }
   const PlanOptions options{.gpus_per_rank = std::max(1, static_cast<int>(gpus_each)),

@@ -116,7 +116,8 @@ BOOST_AUTO_TEST_CASE(unbound) {
   BOOST_TEST(verdict("unbound") == "note 0");
   add("0-15");
   BOOST_TEST(verdict("unbound") == "warning 0-1");
-  BOOST_TEST(judge().plan.findings.size() == 1U);
+  BOOST_TEST(verdict("shared-core") == "none");
+  BOOST_TEST(verdict("spans-numa") == "none");
   move(0, "0-7");
   move(1, "8-15");
   BOOST_TEST(verdict("unbound") == "none");
@@ -219,6 +220,14 @@ BOOST_AUTO_TEST_CASE(gpu_uneven) {
   ranks.back().devices.gpus.push_back({facts.gpus[2].id});
   add("4-5", {1, 0});
   BOOST_TEST(verdict("gpu-uneven") == "warning 0-1");
+}
+
+BOOST_AUTO_TEST_CASE(gpu_none) {
+  add("0-3", {0});
+  BOOST_TEST(verdict("gpu-none") == "none");
+  add("4-7");
+  BOOST_TEST(verdict("gpu-none") == "note 1");
+  BOOST_TEST(judge().best.local_ranks == 1);
 }
 
 BOOST_AUTO_TEST_CASE(gpu_isolated) {

@@ -19,6 +19,6 @@ rankfit_add_test(show.without_mpi COMMAND ${here}/without_mpi.sh ${cuda})
 rankfit_add_test(show.mpi LABELS mpi
   COMMAND ${here}/mpi.sh ${cuda} $<TARGET_FILE:stand_in_cray_mpich>)
 rankfit_add_test(show.slurm LABELS slurm
-  COMMAND ${PROJECT_SOURCE_DIR}/tests/rigs/slurm/run.sh ${here}/slurm.sh)
+  COMMAND ${PROJECT_SOURCE_DIR}/tests/rigs/slurm/run.sh ${here}/slurm.sh ${cuda})
 rankfit_add_test(show.guest LABELS vm TIMEOUT 900
   COMMAND ${PROJECT_SOURCE_DIR}/tests/rigs/qemu/run.sh ${here}/guest.sh ${cuda})

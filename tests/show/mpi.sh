@@ -15,7 +15,10 @@ expect_equal "$(jq -r '[.ranks[] | "\(.host):\(.gpus[0].ordinal)"] | join(" ")' 
   "node0:0 node0:1 node1:0 node1:1 node2:0"
 expect_equal "$(jq -c '[.assumed_modulo, .ranks[0].nics[0].basis]' <<<"$json")" '[true,"nearest"]'
 
-expect_exit 1 "node[0-1]: 2 nodes alike" "$rig" "$own" 2,2 "$RANKFIT" show --check
+table=$("$rig" "$own" 2,2 "$RANKFIT" show --check) && fail "$table"
+expect_in "$table" "node[0-1]: 2 nodes alike"
+expect_in "$table" "warning unbound, ranks 0-3" # without colour, though the launcher gives a terminal
+
 expect_exit 1 "started 2 ranks, but MPI counts 1" "$rig" "$other" 2 "$RANKFIT" show
 output=$("$rig" "$own" 2,1 env RANKFIT_TOPOLOGY=absent.xml "$RANKFIT" show 2>&1) && fail "$output"
 expect_equal "$(grep -c absent.xml <<<"$output")" 1

@@ -1,8 +1,9 @@
 #!/bin/bash
-# Runs beside the rig's Slurm.
+# slurm.sh CUDA-STAND-IN-FOLDER: runs beside the rig's Slurm.
 # shellcheck source=tests/show/lib.sh
 source "$RANKFIT_SOURCE/tests/show/lib.sh"
 need_two_cores
+export LD_LIBRARY_PATH=$1 STAND_IN_GPUS=0000:a1:00.0,0000:a2:00.0,0000:a3:00.0,0000:a4:00.0
 export SLURM_MPI_TYPE=pmi2
 [[ $("$RANKFIT" show) != *"Open MPI"* ]] || SLURM_MPI_TYPE=pmix
 
@@ -10,4 +11,5 @@ table=$(srun -n 2 --gpus-per-task=1 --cpu-bind=none "$RANKFIT" show --check) && 
 expect_in "$table" "warning unbound, ranks 0-1"
 line=$(suggested_line "$table")
 expect_in "$line" "srun -N 1 -n 2"
-expect_exit 0 "No warnings." bash -c "$line"
+expect_in "$line" "--gpus-per-node=2 --gpu-bind=none"
+expect_exit 0 "2 of 2 GPUs have a rank." bash -c "$line"
