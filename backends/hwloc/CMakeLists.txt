@@ -5,7 +5,7 @@ endif()
 
 # libhwloc is opened when a file needs it, not linked: loading it would slow every `rankfit run`.
 rankfit_component(hwloc
-  SOURCES child.cpp devices.cpp hwloc.cpp library.cpp objects.cpp plain_xml.cpp
+  SOURCES child.cpp devices.cpp hwloc.cpp library.cpp objects.cpp plain_xml.cpp synthetic.cpp
   PUBLIC rankfit_topology
   PRIVATE rankfit_files rankfit_hardware rankfit_xml cereal::cereal ${CMAKE_DL_LIBS})
 target_include_directories(rankfit_hwloc SYSTEM PRIVATE ${hwloc_INCLUDE_DIRS})

@@ -86,7 +86,7 @@ void detach_from_parent() {
   ::environ = const_cast<char**>(variables.data());
 }
 
-[[noreturn]] void answer_and_exit(const std::function<MachineFacts()>& read, int pipe) noexcept {
+void send_answer(const std::function<MachineFacts()>& read, int pipe) {
   detach_from_parent();
   pipe = ::fcntl(pipe, F_DUPFD, STDERR_FILENO + 1);
   ::close(STDERR_FILENO);
@@ -100,7 +100,6 @@ void detach_from_parent() {
   cereal::BinaryOutputArchive archive(bytes);
   Fields{archive}(answer.failure, answer.facts);
   write_all(pipe, bytes.view(), "the pipe");
-  ::_exit(0);
 }
 
 std::string drain(const Descriptor& pipe) {
@@ -153,7 +152,12 @@ MachineFacts read_in_child(const std::function<MachineFacts()>& read) {
   if (child < 0) fail_to_start();
   if (child == 0) {
     from_child = Descriptor();
-    answer_and_exit(read, to_parent.get());
+    try {
+      send_answer(read, to_parent.get());
+    } catch (...) {  // the child must never return into the caller's code
+      ::_exit(1);
+    }
+    ::_exit(0);
   }
   to_parent = Descriptor();
   std::string bytes = drain(from_child);

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "backends/common/hardware.hpp"
@@ -10,22 +11,18 @@
 namespace rankfit::hwloc {
 namespace {
 
-/// hwloc gives GB/s after encoding and no width. From 8 GT/s a lane carries a multiple of
-/// 64/65 GB/s, which is 750 MB/s at NCCL's rates; before it a multiple of 0.25 GB/s, which is
-/// 187.5.
+/// hwloc gives GB/s after encoding, and no width. NCCL's rate is 750 MB/s for each GB/s up to
+/// 5 GT/s, and for each lane's worth of 8 GT/s from there.
 PciLink captured_link(double gigabytes) {
   if (!(gigabytes > 0 && gigabytes < 1000)) return {.captured = true};
-  const auto lanes_of = [&](double lane) { return std::round(gigabytes / lane); };
-  const auto fits = [&](double lane) { return std::abs(gigabytes / lane - lanes_of(lane)) < 1e-3; };
-  constexpr double gen3_lane = 64.0 / 65;
-  constexpr double gen6_lane = 8.0 * 242 / 256;
-  double mbps = gigabytes * 750;
-  if (fits(gen6_lane)) {
-    mbps = lanes_of(gen6_lane) * 6000;
-  } else if (!fits(0.25) && gigabytes > 0.9) {
-    mbps = lanes_of(gen3_lane) * 750;
+  constexpr std::array lane_gigabytes{std::pair{64.0, 8.0 * 242 / 256},
+                                      std::pair{8.0, 128.0 / 130}};
+  for (const auto& [gigatransfers, lane] : lane_gigabytes) {
+    const double lanes = std::round(gigabytes / lane);
+    if (std::abs(gigabytes - lanes * lane) > gigabytes / 500) continue;
+    return {.mbps = static_cast<int>(lanes) * link_mbps(gigatransfers, 1), .captured = true};
   }
-  return {.mbps = static_cast<int>(mbps), .captured = true};
+  return {.mbps = static_cast<int>(gigabytes * 750), .captured = true};
 }
 
 PciHop hop_of(const Loaded& machine, hwloc_obj_t object) {

@@ -1,12 +1,10 @@
 #include "backends/hwloc/hwloc.hpp"
 
-#include <algorithm>
-
 #include "backends/hwloc/child.hpp"
 #include "backends/hwloc/objects.hpp"
 #include "backends/hwloc/plain_xml.hpp"
+#include "backends/hwloc/synthetic.hpp"
 #include "base/fail.hpp"
-#include "base/limits.hpp"
 #include "base/text.hpp"
 
 namespace rankfit {
@@ -31,34 +29,6 @@ hwloc_topology_t new_topology(const hwloc::Library& library) {
   refuse("libhwloc rejects it; HWLOC_XML_VERBOSE=1 lstopo -i FILE says why");
 }
 
-/// The number that `text` starts with, or 0. hwloc also takes octal and hexadecimal.
-unsigned long long leading_number(std::string_view text) {
-  return std::strtoull(std::string(text.substr(0, 24)).c_str(), nullptr, 0);
-}
-
-/// libhwloc would build whatever is described, however large.
-void check_synthetic_size(std::string_view description) {
-  const auto check = [](unsigned long long cpus) {
-    if (cpus > limits::cpus) refuse("it is past the limit of {} CPUs a node", limits::cpus);
-    return cpus;
-  };
-  unsigned long long cpus = 1;
-  int brackets = 0;
-  char before = ' ';
-  for (std::size_t at = 0; at < description.size(); before = description[at++]) {
-    const char letter = description[at];
-    if (letter == '(' || letter == '[') ++brackets;
-    if (letter == ')' || letter == ']') --brackets;
-    if (letter < '0' || letter > '9' || std::isalnum(static_cast<unsigned char>(before))) continue;
-    const auto number = leading_number(description.substr(at));
-    if (brackets == 0) {
-      cpus = check(cpus * check(number));
-    } else if (before == ',' || description.substr(0, at).ends_with("indexes=")) {
-      check(check(number) + 1);
-    }
-  }
-}
-
 }  // namespace
 
 MachineFacts read_hwloc_xml(pugi::xml_node topology) {
@@ -75,20 +45,25 @@ MachineFacts read_hwloc_xml(pugi::xml_node topology) {
     if (const int seen = read_devices(machine, facts); seen != xml.pci_devices) {
       refuse("libhwloc finds {} of its {} PCI devices", seen, xml.pci_devices);
     }
+    if (const auto lost = xml.numa_nodes - std::ssize(facts.numa_nodes); lost > 0) {
+      facts.notes.push_back(
+          fmt::format("hwloc leaves out {} without memory.", counted(lost, "NUMA node")));
+    }
     return facts;
   });
 }
 
 MachineFacts read_hwloc_synthetic(const std::string& description) {
-  check_synthetic_size(description);
   const hwloc::Library library;
-  return hwloc::read_in_child([&] {
-    const hwloc::Loaded machine{library, new_topology(library), {}};
-    if (library.set_synthetic(machine.topology, description.c_str()) != 0 ||
-        library.load(machine.topology) != 0) {
-      refuse("not an hwloc description such as 'package:2 numa:2 core:8 pu:2'");
-    }
-    return read_objects(machine);
+  return hwloc::build_synthetic(description, [&](const std::string& text) {
+    return hwloc::read_in_child([&] {
+      const hwloc::Loaded machine{library, new_topology(library), {}};
+      if (library.set_synthetic(machine.topology, text.c_str()) != 0 ||
+          library.load(machine.topology) != 0) {
+        refuse("not an hwloc description such as 'package:2 numa:2 core:8 pu:2'");
+      }
+      return read_objects(machine);
+    });
   });
 }
 

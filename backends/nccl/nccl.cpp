@@ -147,11 +147,10 @@ class NcclReader {
   }
 
   void add_notes() {
-    facts_.notes.emplace_back(
-        facts_.cpus.empty()
-            ? "The file names no CPUs."
-            : "An NCCL file names CPUs but not cores or sockets, and only the NUMA nodes that have "
-              "a device. Each node counts as a socket.");
+    facts_.notes.emplace_back(facts_.cpus.empty()
+                                  ? "The file names no CPUs."
+                                  : "An NCCL file names no sockets, so each NUMA node counts as "
+                                    "one. It may leave out the nodes that have no device.");
     if (classless_ > 0) {
       facts_.notes.push_back(
           fmt::format("The file gives no class for {}, so none of them is known as a GPU or a NIC.",

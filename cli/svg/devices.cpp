@@ -26,10 +26,10 @@ std::string nic_detail(const Nic& nic) {
   return fmt::format("{} {:g}G", to_string(nic.fabric), nic.megabits() / 1000.0);
 }
 
-/// "NVIDIA A100-SXM4-40GB" is cut to "A100", the word with a digit.
+/// "NVIDIA A100-SXM4-40GB" is cut to "A100", the word with a letter and a digit.
 std::string short_model(const Gpu& gpu) {
   for (const std::string_view word : split(gpu.name, ' ')) {
-    if (word.find_first_of("0123456789") == word.npos) continue;
+    if (word.find_first_of("0123456789") == word.npos || parse_integer(word)) continue;
     return std::string(word.substr(0, word.find_first_of("-]")));
   }
   return std::string(to_string(gpu.vendor));
@@ -72,7 +72,10 @@ Shape branch(const std::vector<Leaf>& leaves, int width, std::size_t depth) {
   const Shape inside = branches(leaves, width - 2 * padding, depth + 1);
   Shape frame = box(width, title_height + inside.height + padding,
                     std::array<std::string_view, 1>{"#f6f8fa"});
-  frame.add(label("PCIe switch", inside.width, title_height, {9}), padding, 0);
+  const bool nested = std::ranges::any_of(
+      leaves, [&](const Leaf& leaf) { return bridge_at(leaf, depth + 2).has_value(); });
+  frame.add(label(nested ? "PCIe switches" : "PCIe switch", inside.width, title_height, {9}),
+            padding, 0);
   frame.add(inside, padding, title_height);
   return frame;
 }

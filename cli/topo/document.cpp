@@ -11,12 +11,14 @@ namespace {
 
 Document number_or_null(std::optional<int> value) { return value ? Document(*value) : Document(); }
 
-Document gpu_entry(const Gpu& gpu) {
+Document gpu_entry(const Topology& topology, const Gpu& gpu) {
+  const auto best = best_nic_for_gpu(topology, gpu.id);
   return {{"id", to_string(gpu.id)},
           {"numa", number_or_null(gpu.location.numa)},
           {"vendor", to_string(gpu.vendor)},
           {"model", gpu.name},
           {"uuid", gpu.uuid},
+          {"best_nic", best ? Document(to_string(best->nic->location.address())) : Document()},
           {"degraded", degraded_hop(gpu.location) != nullptr}};
 }
 
@@ -69,7 +71,7 @@ std::string topo_document(const Topology& topology, std::string_view format) {
     out.item({{"id", node.id}, {"cpus", node.cpus.to_vector()}, {"memory", node.has_memory}});
   }
   out.list("gpus");
-  for (const Gpu& gpu : topology.gpus()) out.item(gpu_entry(gpu));
+  for (const Gpu& gpu : topology.gpus()) out.item(gpu_entry(topology, gpu));
   out.list("nics");
   const std::vector<const Nic*> defaults = default_nics(topology);
   for (const Nic& nic : topology.nics()) {

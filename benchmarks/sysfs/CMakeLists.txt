@@ -1,0 +1,8 @@
+if(NOT RANKFIT_WITH_HWLOC)
+  return()
+endif()
+add_executable(bench_sysfs sysfs.cpp)
+target_link_libraries(bench_sysfs PRIVATE rankfit_sysfs PkgConfig::hwloc benchmark::benchmark)
+if(RANKFIT_BUILD_TESTS)
+  rankfit_add_test(bench.sysfs_agrees COMMAND bench_sysfs / --benchmark_list_tests)
+endif()
