@@ -3,22 +3,23 @@
 #include <boost/core/demangle.hpp>
 #include <limits>
 #include <rankfit/detail/protocol.hpp>
+#include <utility>
 
 #include "base/fail.hpp"
 
 namespace rankfit::detail {
-namespace {
 
-/// A CollectiveError that tells an enclosing agree() where it came from.
+/// A CollectiveError that tells an enclosing agree() where it came from. It has linkage
+/// because the testing library holds a second copy of this file.
 class Converged : public CollectiveError {
  public:
-  Converged(const CollectiveError& error, bool began_here, const Communicator* ends_agree_on)
-      : CollectiveError(error), began_here(began_here), ends_agree_on(ends_agree_on) {}
+  Converged(const CollectiveError& error, bool began_here)
+      : CollectiveError(error), began_here(began_here) {}
 
   bool began_here;
-  /// Set if some rank of this Communicator got the error in agree(), which it has therefore left.
-  const Communicator* ends_agree_on;
 };
+
+namespace {
 
 template <class Exception>
 const Exception* caught_as(const std::exception_ptr& failure) {
@@ -78,7 +79,9 @@ std::uint64_t digest(std::string_view text) {
 }
 
 std::string describe(const Call& call) {
-  if (call.operation == Operation::agree) return "agree";
+  if (call.operation == Operation::agree) {
+    return call.root == 0 ? "agree" : fmt::format("agree inside {} more", call.root);
+  }
   const std::string type = boost::core::demangle(call.type->name());
   if (call.operation == Operation::all_gather) return "all_gather of " + type;
   return fmt::format("{} with root {} of {}", to_string(call.operation), call.root, type);
@@ -97,12 +100,13 @@ std::string_view words_of(const std::exception_ptr& failure) {
 }
 
 Consensus::Consensus(Communicator& ranks, Call call) : ranks_(ranks), call_(call) {
+  if (ranks.verdict_) std::rethrow_exception(ranks.verdict_);
   attempt([&] {
     if (!ranks.may_call()) {
       fail(ErrorKind::preflight, "{} was called on a thread that may not communicate",
            to_string(call.operation));
     }
-    if (call.root < 0 || call.root >= ranks.size()) {
+    if (call.operation != Operation::agree && (call.root < 0 || call.root >= ranks.size())) {
       fail(ErrorKind::preflight, "the root of {} is {}, but the ranks are 0 to {}",
            to_string(call.operation), call.root, ranks.size() - 1);
     }
@@ -141,7 +145,9 @@ std::uint64_t Consensus::open(std::uint64_t length) {
 
   if (least_call != ~not_greatest_call || least_type != ~not_greatest_type) {
     // A rank whose work threw is in agree() while the others are still inside that work.
-    ends_agree_ = static_cast<Operation>(least_call >> operation_shift) == Operation::agree;
+    if (static_cast<Operation>(least_call >> operation_shift) == Operation::agree) {
+      left_agree_ = static_cast<int>(static_cast<std::uint32_t>(least_call));
+    }
     if (winner >> 32 >= static_cast<std::uint64_t>(Standing::collective_failed)) {
       compare_with_first_rank();
       confirm();
@@ -184,16 +190,29 @@ void Consensus::raise(std::uint64_t winning_claim) {
   const bool here = culprit == ranks_.rank();
   Report report = here ? report_of(failure_) : Report{};
   share(ranks_, report, culprit);
-  throw Converged({report.kind, culprit, report.message.c_str(), report.native_code}, here,
-                  ends_agree_ ? &ranks_ : nullptr);
+  const std::exception_ptr verdict = std::make_exception_ptr(
+      Converged({report.kind, culprit, report.message.c_str(), report.native_code}, here));
+  if (left_agree_ && ranks_.open_agrees_ > *left_agree_) {
+    ranks_.verdict_ = verdict;
+    ranks_.verdict_depth_ = *left_agree_;
+  }
+  std::rethrow_exception(verdict);
 }
 
-void agree(Communicator& ranks, const std::exception_ptr& failure) {
-  const auto* settled = caught_as<Converged>(failure);
-  if (settled != nullptr && settled->ends_agree_on == &ranks) std::rethrow_exception(failure);
-  Consensus consensus(ranks, {});
-  if (failure) consensus.attempt([&] { std::rethrow_exception(failure); });
+void Consensus::end_agree(Communicator& ranks, const std::exception_ptr& failure) {
+  const int depth = --ranks.open_agrees_;
+  if (ranks.verdict_ && ranks.verdict_depth_ == depth) {
+    std::rethrow_exception(std::exchange(ranks.verdict_, nullptr));
+  }
+  Consensus consensus(ranks, {Operation::agree, depth});
+  if (failure) consensus.failure_ = failure;
   consensus.open();
+}
+
+void begin_agree(Communicator& ranks) { Consensus::begin_agree(ranks); }
+
+void end_agree(Communicator& ranks, const std::exception_ptr& failure) {
+  Consensus::end_agree(ranks, failure);
 }
 
 }  // namespace rankfit::detail

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <exception>
+#include <optional>
 #include <typeinfo>
 
 #include "transport/frame.hpp"
@@ -11,7 +12,7 @@ namespace rankfit::detail {
 /// What the ranks must agree on.
 struct Call {
   Operation operation = Operation::agree;
-  int root = 0;
+  int root = 0;  ///< for agree(): how many others lie around it
   const std::type_info* type = &typeid(void);
 };
 
@@ -19,6 +20,9 @@ struct Call {
 class Consensus {
  public:
   Consensus(Communicator& ranks, Call call);
+
+  static void begin_agree(Communicator& ranks) { ++ranks.open_agrees_; }
+  static void end_agree(Communicator& ranks, const std::exception_ptr& failure);
 
   /// Whether these are the words that open() reduces.
   static bool is_opening(std::span<const std::uint64_t> words);
@@ -52,7 +56,7 @@ class Consensus {
   Communicator& ranks_;
   Call call_;
   std::exception_ptr failure_;
-  bool ends_agree_ = false;
+  std::optional<int> left_agree_;  ///< the depth of an agree() that only some ranks are leaving
 };
 
 /// What any exception says.

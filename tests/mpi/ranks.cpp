@@ -10,6 +10,7 @@
 #include <rankfit/mpi.hpp>
 #include <thread>
 
+#include "tests/mpi/c_interface.hpp"
 #include "tests/transport/contract.hpp"
 
 namespace rankfit::tests {
@@ -121,7 +122,9 @@ int main(int argc, char** argv) {
   using namespace rankfit::tests;
   try {
     const std::map<std::string, void (*)(rankfit::Communicator&)> checks{
-        {"contract", check_everything}, {"huge", check_over_two_gibibytes}};
+        {"contract", check_everything},
+        {"c", check_c_interface},
+        {"huge", check_over_two_gibibytes}};
     expect_refusal(MPI_COMM_WORLD, "MPI_Init");
     int provided = 0;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);

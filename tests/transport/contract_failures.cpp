@@ -152,11 +152,26 @@ void check_nested_agree(Communicator& ranks) {
       shared_error(ranks, [&] { agree(ranks, [&] { agree(*node, last_throws); }); });
   expect(relayed.rank() == last && relayed.message() == "unreadable",
          "a node's error names the rank that failed, once");
-  fails(ranks, ErrorKind::topology, last, "unreadable", [&] {
-    agree(ranks, [&] {
-      last_throws();
+
+  // The last rank throws, and so skips what the others go on to.
+  const auto skipping = [&](const std::function<void()>& rest) {
+    const auto work = [&] {
+      agree(ranks, [&] {
+        last_throws();
+        rest();
+      });
+    };
+    fails(ranks, ErrorKind::topology, last, "unreadable", work);
+    fails(ranks, ErrorKind::topology, last, "unreadable", [&] { agree(ranks, work); });
+  };
+  skipping([&] { gather(ranks, 1); });
+  skipping([&] { agree(ranks, [&] { agree(ranks, [] {}); }); });
+  skipping([&] {
+    try {
       gather(ranks, 1);
-    });
+    } catch (const CollectiveError&) {
+      if (ranks.rank() % 2 == 0) all_gather(ranks, 1);
+    }
   });
 }
 

@@ -82,6 +82,7 @@ auto agree(Communicator& ranks, Work&& work) {
   using Result = std::decay_t<std::invoke_result_t<Work>>;
   std::optional<std::conditional_t<std::is_void_v<Result>, bool, Result>> result;
   std::exception_ptr failure;
+  detail::begin_agree(ranks);
   try {
     if constexpr (std::is_void_v<Result>) {
       std::forward<Work>(work)();
@@ -91,7 +92,7 @@ auto agree(Communicator& ranks, Work&& work) {
   } catch (...) {
     failure = std::current_exception();
   }
-  detail::agree(ranks, failure);
+  detail::end_agree(ranks, failure);
   if constexpr (!std::is_void_v<Result>) return std::move(*result);
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <exception>
 #include <memory>
 #include <rankfit/error.hpp>
 #include <span>
@@ -9,6 +10,10 @@
 #include <string_view>
 
 namespace rankfit {
+
+namespace detail {
+class Consensus;
+}
 
 using Bytes = std::span<std::byte>;
 using ConstBytes = std::span<const std::byte>;
@@ -58,6 +63,15 @@ class RANKFIT_API Communicator {
 
   /// False if the transport is known to forbid calls from this thread.
   [[nodiscard]] virtual bool may_call() const { return true; }
+
+ private:
+  friend class detail::Consensus;
+
+  int open_agrees_ = 0;
+  /// If another rank has left an agree() that this one is still inside: the error that all got,
+  /// and how many agree() calls lie around that one.
+  std::exception_ptr verdict_;
+  int verdict_depth_ = 0;
 };
 
 /// The failure of a checked collective: the same on every rank, and the Communicator still works.

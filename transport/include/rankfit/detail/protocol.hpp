@@ -32,7 +32,8 @@ RANKFIT_API void scatter(Communicator& ranks, Cargo& cargo, std::optional<std::s
                          int root);
 RANKFIT_API void gather(Communicator& ranks, Cargo& cargo, int root);
 RANKFIT_API void all_gather(Communicator& ranks, Cargo& cargo);
+RANKFIT_API void begin_agree(Communicator& ranks);
 /// `failure` is null on a rank that succeeded.
-RANKFIT_API void agree(Communicator& ranks, const std::exception_ptr& failure);
+RANKFIT_API void end_agree(Communicator& ranks, const std::exception_ptr& failure);
 
 }  // namespace rankfit::detail

@@ -1,0 +1,20 @@
+# Everything that rankfit needs to build, without root; see docs/install.md.
+name: rankfit
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - c-compiler
+  - cxx-compiler
+  - cmake >=3.22
+  - ninja
+  - pkg-config
+  - cereal
+  - cli11
+  - fmt
+  - libboost-devel
+  - libhwloc >=2.4,<3
+  - nlohmann_json
+  - openmpi
+  - pugixml
+  - yaml-cpp

@@ -1,0 +1,21 @@
+# A user's project, with the documentation's examples copied into examples/.
+cmake_minimum_required(VERSION 3.22)
+project(consumer LANGUAGES ${LANGUAGES})
+
+if(REPOSITORY)
+  include(FetchContent)
+  FetchContent_Declare(rankfit GIT_REPOSITORY ${REPOSITORY} GIT_TAG ${COMMIT})
+  FetchContent_MakeAvailable(rankfit)
+else()
+  find_package(rankfit 0.1 REQUIRED COMPONENTS testing)
+endif()
+
+if(LANGUAGES STREQUAL CXX)
+  add_subdirectory(examples)
+elseif(LANGUAGES STREQUAL C)
+  add_executable(pick examples/pick.c)
+  target_link_libraries(pick PRIVATE rankfit::mpi)
+else()
+  add_executable(pick ${rankfit_FORTRAN_SOURCE} examples/pick.f90)
+  target_link_libraries(pick PRIVATE rankfit::mpi)
+endif()

@@ -1,0 +1,47 @@
+#!/bin/bash
+# Installs the build, moves the tree, and uses it as C++, C and Fortran projects would.
+# shellcheck source=tests/package/lib.sh
+source "$RANKFIT_SOURCE/tests/package/lib.sh"
+prefix=$work/moved
+"$CMAKE" --install "$BUILD" --prefix "$work/installed" >/dev/null
+mv "$work/installed" "$prefix"
+
+expect_exit 0 0000:c1:00.0 "$prefix/bin/rankfit" topo --topology preset:frontier
+ls "$prefix/share/man/man1/rankfit.1" "$prefix/share/bash-completion/completions/rankfit"
+expect_equal "$(grep -rlIF -e "$RANKFIT_SOURCE" -e "$BUILD" -e "$work" "$prefix" || true)" ""
+expect_equal "$(grep -rlE '#include ("|<(boost|fmt|hwloc|cuda))' "$prefix/include" || true)" ""
+
+# Each library is versioned, lacks nothing, and exports only names that the headers declare.
+headers=$(find "$prefix/include" -type f -exec cat {} +)
+for library in "$prefix/$LIBDIR"/librankfit*.so; do
+  expect_in "$(readelf -d "$library")" "soname: [$(basename "$library").0."
+  [[ $CXXFLAGS == *sanitize* ]] ||
+    expect_equal "$(ldd -r "$library" 2>&1 | grep -E 'undefined|not found' || true)" ""
+  symbols=$(nm -DC --defined-only --format=just-symbols "$library" | sed -E 's/^[a-z ]+ for //')
+  expect_equal "$(grep -v ^rankfit <<<"$symbols" || true)" ""
+  while read -r name; do
+    [[ $headers == *"$name"* ]] || fail "$library exports the private name $name"
+  done < <(sed -E 's/[[(<].*//; s/::/\n/g' <<<"$symbols" | grep -v -e '^~' -e ^operator | sort -u)
+done
+
+consume CXX -DCMAKE_PREFIX_PATH="$prefix"
+"$CMAKE" --build "$work/CXX"
+expect_examples_run
+[[ -n $MPICC ]] || exit 0
+
+expect_exit 0 '"schema"' "$prefix/bin/rankfit" show --format json
+consume C -DCMAKE_PREFIX_PATH="$prefix"
+"$CMAKE" --build "$work/C"
+expect_pick "$work/C/pick"
+
+export PKG_CONFIG_PATH=$prefix/$LIBDIR/pkgconfig
+read -ra flags <<<"$CFLAGS $(pkg-config --cflags --libs rankfit-mpi)"
+"$MPICC" -std=c99 -Wall -pedantic -Werror "$work/consumer/examples/pick.c" "${flags[@]}" \
+  -Wl,-rpath,"$(pkg-config --variable=libdir rankfit)" -o "$work/pick"
+expect_pick "$work/pick"
+
+if command -v gfortran; then
+  FFLAGS=$CFLAGS consume Fortran -DCMAKE_PREFIX_PATH="$prefix"
+  "$CMAKE" --build "$work/Fortran"
+  expect_pick "$work/Fortran/pick"
+fi
