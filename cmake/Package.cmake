@@ -49,7 +49,7 @@ function(rankfit_pkgconfig library description)
 endfunction()
 
 rankfit_library(rankfit FILE rankfit DESCRIPTION "${PROJECT_DESCRIPTION}"
-  COMPONENTS base topology transport core load presets linux devices
+  COMPONENTS base topology transport core audit load presets linux devices
   PUBLIC cereal::cereal)
 rankfit_library(testing FILE rankfit_testing
   DESCRIPTION "A simulated cluster and fake machines, for testing programs that use rankfit"
