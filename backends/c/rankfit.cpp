@@ -18,7 +18,8 @@ struct RankfitPlacement {
   std::array<char, 2 * rankfit::CollectiveError::longest_message> error{};
 };
 
-namespace rankfit {
+using namespace rankfit;
+
 namespace {
 
 static_assert(RANKFIT_ERROR_OTHER == static_cast<int>(ErrorKind::other) &&
@@ -89,14 +90,12 @@ const char* text_at(const std::vector<Item>& items, int index, Field field = {})
 }
 
 /// A null handle reads as a placement that failed.
-const RankfitPlacement& read(const RankfitPlacement* handle) {
+const RankfitPlacement& or_none(const RankfitPlacement* handle) {
   static const RankfitPlacement none{.error = {"there is no placement"}};
   return handle != nullptr ? *handle : none;
 }
 
 }  // namespace
-
-extern "C" {
 
 int rankfit_place(MPI_Comm comm, int flags, rankfit_placement** placement) {
   RankfitPlacement* const handle =
@@ -118,7 +117,7 @@ int rankfit_place_f(MPI_Fint comm, int flags, rankfit_placement** placement) {
 
 int rankfit_apply(rankfit_placement* placement, int memory_policy) {
   return status_of(placement, [&] {
-    if (!read(placement).placed) throw Error(ErrorKind::input, "there is no placement to apply");
+    if (!or_none(placement).placed) throw Error(ErrorKind::input, "there is no placement to apply");
     if (memory_policy < RANKFIT_MEMORY_NONE || memory_policy > RANKFIT_MEMORY_INTERLEAVE) {
       throw Error(ErrorKind::input, "there is no memory policy " + std::to_string(memory_policy));
     }
@@ -131,71 +130,69 @@ int rankfit_apply(rankfit_placement* placement, int memory_policy) {
 void rankfit_free(rankfit_placement* placement) { delete placement; }
 
 const char* rankfit_error_message(const rankfit_placement* placement) {
-  return read(placement).error.data();
+  return or_none(placement).error.data();
 }
 
 int rankfit_local_rank(const rankfit_placement* placement) {
-  return read(placement).value.local_rank;
+  return or_none(placement).value.local_rank;
 }
 
-int rankfit_cpu_count(const rankfit_placement* placement) { return count_of(read(placement).cpus); }
+int rankfit_cpu_count(const rankfit_placement* placement) {
+  return count_of(or_none(placement).cpus);
+}
 
 int rankfit_cpu(const rankfit_placement* placement, int index) {
-  return number_at(read(placement).cpus, index);
+  return number_at(or_none(placement).cpus, index);
 }
 
 int rankfit_numa_count(const rankfit_placement* placement) {
-  return count_of(read(placement).value.numa);
+  return count_of(or_none(placement).value.numa);
 }
 
 int rankfit_numa(const rankfit_placement* placement, int index) {
-  return number_at(read(placement).value.numa, index);
+  return number_at(or_none(placement).value.numa, index);
 }
 
 int rankfit_gpu_count(const rankfit_placement* placement) {
-  return count_of(read(placement).value.gpus);
+  return count_of(or_none(placement).value.gpus);
 }
 
 int rankfit_gpu_ordinal(const rankfit_placement* placement, int index) {
-  return number_at(read(placement).value.gpus, index, &PlacedGpu::ordinal);
+  return number_at(or_none(placement).value.gpus, index, &PlacedGpu::ordinal);
 }
 
 const char* rankfit_gpu_id(const rankfit_placement* placement, int index) {
-  return text_at(read(placement).gpu_ids, index);
+  return text_at(or_none(placement).gpu_ids, index);
 }
 
 const char* rankfit_gpu_uuid(const rankfit_placement* placement, int index) {
-  return text_at(read(placement).value.gpus, index, &PlacedGpu::uuid);
+  return text_at(or_none(placement).value.gpus, index, &PlacedGpu::uuid);
 }
 
 const char* rankfit_gpu_distance(const rankfit_placement* placement, int index) {
-  return text_at(read(placement).value.gpus, index, &PlacedGpu::distance);
+  return text_at(or_none(placement).value.gpus, index, &PlacedGpu::distance);
 }
 
 int rankfit_nic_count(const rankfit_placement* placement) {
-  return count_of(read(placement).value.nics);
+  return count_of(or_none(placement).value.nics);
 }
 
 const char* rankfit_nic_name(const rankfit_placement* placement, int index) {
-  return text_at(read(placement).value.nics, index, &PlacedNic::name);
+  return text_at(or_none(placement).value.nics, index, &PlacedNic::name);
 }
 
 int rankfit_finding_count(const rankfit_placement* placement) {
-  return count_of(read(placement).value.findings);
+  return count_of(or_none(placement).value.findings);
 }
 
 const char* rankfit_finding_code(const rankfit_placement* placement, int index) {
-  return text_at(read(placement).value.findings, index, &Finding::code);
+  return text_at(or_none(placement).value.findings, index, &Finding::code);
 }
 
 const char* rankfit_finding_severity(const rankfit_placement* placement, int index) {
-  return text_at(read(placement).value.findings, index, &Finding::severity);
+  return text_at(or_none(placement).value.findings, index, &Finding::severity);
 }
 
 const char* rankfit_finding_message(const rankfit_placement* placement, int index) {
-  return text_at(read(placement).value.findings, index, &Finding::message);
+  return text_at(or_none(placement).value.findings, index, &Finding::message);
 }
-
-}  // extern "C"
-
-}  // namespace rankfit

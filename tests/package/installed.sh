@@ -23,6 +23,10 @@ for library in "$prefix/$LIBDIR"/librankfit*.so; do
     [[ $headers == *"$name"* ]] || fail "$library exports the private name $name"
   done < <(sed -E 's/[[(<].*//; s/::/\n/g' <<<"$symbols" | grep -v -e '^~' -e ^operator | sort -u)
 done
+exported=$(nm -DC --defined-only "$prefix/$LIBDIR"/librankfit*.so)
+while read -r name; do
+  [[ $exported == *"$name"* ]] || fail "the headers declare $name, which no library exports"
+done < <(grep -oP '^RANKFIT_API [^(]*?\K\w+(?=\()' <<<"$headers")
 
 consume CXX -DCMAKE_PREFIX_PATH="$prefix"
 "$CMAKE" --build "$work/CXX"
