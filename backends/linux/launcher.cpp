@@ -34,9 +34,15 @@ bool is_same_rank(const LauncherFamily& family, const Environment& ours, const A
 /// The process that set the family's variables, or the end of the ancestry.
 auto find_setter(const LauncherFamily& family, const Environment& environment,
                  const std::vector<Ancestor>& ancestry) {
-  return std::ranges::find_if_not(ancestry, [&](const Ancestor& ancestor) {
-    return is_same_rank(family, environment, ancestor);
+  const auto is_wrapper = [&](const Ancestor& one) {
+    return is_same_rank(family, environment, one);
+  };
+  const auto nearest = std::ranges::find_if_not(ancestry, is_wrapper);
+  // From inside a container the wrappers cannot be read, but the launcher's name still shows.
+  const auto beyond = std::find_if(nearest, ancestry.end(), [&](const Ancestor& one) {
+    return is_starter(family, one) || (one.environment && !is_wrapper(one));
   });
+  return beyond != ancestry.end() && is_starter(family, *beyond) ? beyond : nearest;
 }
 
 const LauncherFamily& innermost(const std::vector<const LauncherFamily*>& present,

@@ -1,6 +1,7 @@
 #include "cli/run/advice.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
@@ -8,16 +9,19 @@
 namespace rankfit::cli {
 namespace {
 
-bool user_chose_binding(const Environment& inherited, LauncherKind launcher) {
-  const auto mentions = [&](std::string_view name, std::string_view word) {
-    return to_lower(lookup(inherited, name).value_or("")).find(word) != std::string::npos;
-  };
-  if (launcher == LauncherKind::slurm) return inherited.contains("SLURM_CPUS_PER_TASK");
+bool user_chose_binding(const Environment& inherited, LauncherKind launcher, int cpus_each) {
+  if (launcher == LauncherKind::slurm) {
+    // The variable alone is no proof: the srun of Slurm 22.05 ignores what sbatch was told.
+    const auto asked = parse_integer(lookup(inherited, "SLURM_CPUS_PER_TASK").value_or(""));
+    return asked && cpus_each >= *asked;
+  }
+  const std::array choices{"OMPI_MCA_hwloc_base_binding_policy", "OMPI_MCA_hwloc_base_cpu_list",
+                           "OMPI_MCA_hwloc_base_cpu_set", "OMPI_MCA_orte_rankfile"};
+  const std::string mapping =
+      to_lower(lookup(inherited, "OMPI_MCA_rmaps_base_mapping_policy").value_or(""));
   return launcher == LauncherKind::open_mpi &&
-         (inherited.contains("OMPI_MCA_hwloc_base_binding_policy") ||
-          inherited.contains("OMPI_MCA_hwloc_base_cpu_list") ||
-          inherited.contains("OMPI_MCA_orte_rankfile") ||
-          mentions("OMPI_MCA_rmaps_base_mapping_policy", "pe="));
+         (mapping.find("pe=") != std::string::npos ||
+          std::ranges::any_of(choices, [&](const char* name) { return inherited.contains(name); }));
 }
 
 /// A cpuset may hold more than Slurm gave the job (there is none), or less (it is the step's).
@@ -52,9 +56,10 @@ std::optional<Finding> narrow_binding(const NodeOutcome& node, const Environment
     held |= rank.process.cpus;
     allowed |= rank.process.allowed;
   }
+  const int ranks = static_cast<int>(node.facts.size());
+  if (user_chose_binding(inherited, launcher, held.size() / ranks)) return std::nullopt;
   const int available = cpus_of_the_job(allowed, inherited);
-  const std::string flag =
-      widening_flag(launcher, std::max(1, available / static_cast<int>(node.facts.size())));
+  const std::string flag = widening_flag(launcher, std::max(1, available / ranks));
   if (held.size() >= available - held.size() || flag.empty()) return std::nullopt;
   return Finding{"launcher-narrow",
                  Severity::warning,
@@ -69,7 +74,7 @@ std::optional<Finding> narrow_binding(const NodeOutcome& node, const Environment
 std::vector<Finding> launch_advice(const NodeOutcome& node, const Environment& inherited,
                                    LauncherKind launcher, const PlaceOptions& options) {
   std::vector<Finding> advice;
-  if (options.cpu_policy == CpuPolicy::divide && !user_chose_binding(inherited, launcher)) {
+  if (options.cpu_policy == CpuPolicy::divide) {
     if (auto finding = narrow_binding(node, inherited, launcher)) advice.push_back(*finding);
   }
   const int most_cores = std::ranges::max(node.core_counts);

@@ -6,6 +6,7 @@
 #include <rankfit/live_devices.hpp>
 #include <rankfit/live_topology.hpp>
 #include <system_error>
+#include <utility>
 
 #include "backends/files/files.hpp"
 #include "backends/files/process_environment.hpp"
@@ -48,8 +49,10 @@ class ChosenVendorDevices : public DeviceSource {
 };
 
 /// The sockets are closed again when this returns.
-NodeOutcome decide_together(const Appointment& appointment, const PlaceOptions& options) {
-  const std::unique_ptr<Communicator> node = meet_locally(appointment);
+NodeOutcome decide_together(const Appointment& appointment, LauncherKind launcher,
+                            const PlaceOptions& options) {
+  const std::unique_ptr<Communicator> node = in_context(
+      fmt::format("under {}", to_string(launcher)), [&] { return meet_locally(appointment); });
   const std::unique_ptr<TopologySource> machine = live_topology();
   return place_node(*node, *machine, ChosenVendorDevices(*machine, options.plan.gpus), options);
 }
@@ -70,9 +73,14 @@ void tell(const Finding& finding, std::string_view where) {
 void speak_for_node(const RunRequest& request, Plan plan, const std::vector<Finding>& advice) {
   if (request.dry_run || request.report) {
     plan.findings.insert(plan.findings.end(), advice.begin(), advice.end());
-    const std::string table = render_plan_table(plan);
-    if (request.dry_run) return print(table);
-    return write_all(STDERR_FILENO, table, "the report");  // the output is the program's
+    if (request.dry_run) {
+      print(render_plan_table(plan));
+      return;
+    }
+    // Standard output is the program's.
+    const std::string findings = render_findings(std::exchange(plan.findings, {}), false);
+    write_all(STDERR_FILENO, render_plan_table(plan) + findings, "the report");
+    return;
   }
   if (request.quiet) return;
   for (const Finding& finding : plan.findings) {
@@ -95,7 +103,7 @@ void take_place(const RunRequest& request) {
   const Environment inherited = process_environment();
   const Launcher launcher = detect_launcher(inherited, process_ancestry);
   const Appointment appointment = appointment_for(request, launcher);
-  const NodeOutcome node = decide_together(appointment, request.place);
+  const NodeOutcome node = decide_together(appointment, launcher.kind, request.place);
   const EnvironmentChanges changes =
       program_environment(node, appointment.rank, inherited, launcher.kind, request.environment);
   if (appointment.rank == 0) {

@@ -25,3 +25,9 @@ rig=$RANKFIT_SOURCE/tests/rigs/mpi/run.sh
 "$rig" openmpi 1 true || exit
 launch "$rig" openmpi 2,1 "$RANKFIT" run -- "${probe}_openmpi"
 holds '.[0].gpus != .[1].gpus and .[2].gpus == .[0].gpus and all(.size == 3)'
+
+printf 'node0 slots=2\nnode1 slots=1\n' >"$work/hosts"
+uneven=("$RANKFIT" plan --hostfile "$work/hosts" -n 3 --cores-per-rank 1)
+"${uneven[@]}" --format rankfile >"$work/rankfile"
+launch "$rig" openmpi 2,1 --bind-to core --rankfile "$work/rankfile" "$probe"
+holds "map(.cpus) == $("${uneven[@]}" --format json | jq -c '.ranks | map(.cpus)')"

@@ -35,3 +35,8 @@ expect_placed 1
 
 expect_export_lands slurm --gpus-per-rank 0 -n 2
 expect_export_lands slurm --gpus-per-rank 0 -n 1 --reserve "$(jq '.ranks[0].cpus[0]' "$work/plan")"
+
+# A rankfile serves inside an allocation too.
+"$RANKFIT" plan -n 2 --format rankfile >"$work/rankfile"
+launch batch mpiexec.openmpi --rankfile "$work/rankfile" "$probe"
+holds "map(.cpus) == $("$RANKFIT" plan -n 2 --format json | jq -c '.ranks | map(.cpus)')"

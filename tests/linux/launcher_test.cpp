@@ -144,6 +144,7 @@ BOOST_AUTO_TEST_CASE(or_else_by_the_launchers_process_behind_any_wrappers) {
   BOOST_TEST(job == "pid=5;started=700;");
   BOOST_TEST(detect(hydra, {ancestor(7, "time", hydra), ancestor(6, "bash", hydra), proxy}).job ==
              job);
+  BOOST_TEST(detect(hydra, {{6, "900", "starter-suid", std::nullopt}, proxy}).job == job);
   // One Hydra inside another, where the outer rank happens to have the same numbers.
   BOOST_TEST(detect(hydra, {ancestor(8, "hydra_pmi_proxy", hydra), proxy}).job != job);
   BOOST_TEST(detect(hydra, {ancestor(1, "bash", hydra)}).job.empty());

@@ -61,6 +61,7 @@ BOOST_AUTO_TEST_CASE(names_the_flag_when_most_of_the_node_is_unused) {
   BOOST_TEST(advice_for(16, LauncherKind::open_mpi).empty());
   BOOST_TEST(mentions(advice_for(4, LauncherKind::slurm, {{"SLURM_JOB_CPUS_PER_NODE", "56(x2)"}}),
                       "--cpus-per-task=14"));
+  BOOST_TEST(!advice_for(4, LauncherKind::slurm, {{"SLURM_CPUS_PER_TASK", "16"}}).empty());
 }
 
 BOOST_AUTO_TEST_CASE(is_silent_where_the_user_chose_or_the_job_has_no_more) {
