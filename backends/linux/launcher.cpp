@@ -34,15 +34,9 @@ bool is_same_rank(const LauncherFamily& family, const Environment& ours, const A
 /// The process that set the family's variables, or the end of the ancestry.
 auto find_setter(const LauncherFamily& family, const Environment& environment,
                  const std::vector<Ancestor>& ancestry) {
-  const auto is_wrapper = [&](const Ancestor& one) {
-    return is_same_rank(family, environment, one);
-  };
-  const auto nearest = std::ranges::find_if_not(ancestry, is_wrapper);
-  // From inside a container the wrappers cannot be read, but the launcher's name still shows.
-  const auto beyond = std::find_if(nearest, ancestry.end(), [&](const Ancestor& one) {
-    return is_starter(family, one) || (one.environment && !is_wrapper(one));
+  return std::ranges::find_if_not(ancestry, [&](const Ancestor& ancestor) {
+    return is_same_rank(family, environment, ancestor);
   });
-  return beyond != ancestry.end() && is_starter(family, *beyond) ? beyond : nearest;
 }
 
 const LauncherFamily& innermost(const std::vector<const LauncherFamily*>& present,
@@ -69,7 +63,13 @@ std::string job_by_ids(const LauncherFamily& family, const Environment& environm
 
 std::string job_by_process(const LauncherFamily& family, const Environment& environment,
                            const std::vector<Ancestor>& ancestry) {
-  const auto setter = find_setter(family, environment, ancestry);
+  auto setter = find_setter(family, environment, ancestry);
+  // From inside a container the wrappers cannot be read, but the launcher's name still shows.
+  const auto beyond = std::find_if(setter, ancestry.end(), [&](const Ancestor& ancestor) {
+    return is_starter(family, ancestor) ||
+           (ancestor.environment && !is_same_rank(family, environment, ancestor));
+  });
+  if (beyond != ancestry.end() && is_starter(family, *beyond)) setter = beyond;
   if (setter == ancestry.end()) return "";
   return fmt::format("pid={};started={};", setter->pid, setter->start_time);
 }
