@@ -14,7 +14,7 @@ namespace {
 /// hwloc gives GB/s after encoding, and no width. NCCL's rate is 750 MB/s for each GB/s up to
 /// 5 GT/s, and for each lane's worth of 8 GT/s from there.
 PciLink captured_link(double gigabytes) {
-  if (!(gigabytes > 0 && gigabytes < 1000)) return {.captured = true};
+  if (std::isnan(gigabytes) || gigabytes <= 0 || gigabytes >= 1000) return {.captured = true};
   constexpr std::array lane_gigabytes{std::pair{64.0, 8.0 * 242 / 256},
                                       std::pair{8.0, 128.0 / 130}};
   for (const auto& [gigatransfers, lane] : lane_gigabytes) {

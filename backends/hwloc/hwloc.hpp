@@ -1,11 +1,8 @@
 #pragma once
 
+#include <pugixml.hpp>
 #include <rankfit/topology.hpp>
 #include <string>
-
-namespace pugi {
-class xml_node;
-}
 
 // Both readers run libhwloc in a forked child, because it aborts on some input, prints, and obeys
 // HWLOC_* variables. Bad input is an Error of kind input; the caller adds the file's name.

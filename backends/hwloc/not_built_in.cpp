@@ -1,5 +1,3 @@
-#include <pugixml.hpp>
-
 #include "backends/hwloc/hwloc.hpp"
 #include "base/fail.hpp"
 

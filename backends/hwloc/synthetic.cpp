@@ -17,7 +17,7 @@ int within_limit(unsigned long long cpus) {
 
 struct Miniature {
   std::string description;
-  std::vector<int> arities;  ///< the real ones, outermost first
+  std::vector<int> arities;  ///< the real ones, innermost first
   int cpus = 1;              ///< of the real machine
 };
 
@@ -33,7 +33,9 @@ Miniature shrink(const std::string& description) {
     char* end = nullptr;
     const unsigned long long number = starts_number ? std::strtoull(at, &end, 0) : 0;
     if (starts_number && brackets == 0) {
-      miniature.arities.push_back(within_limit(number));
+      if (miniature.arities.size() >= limits::nesting)
+        refuse("it is past the limit of {} levels of nesting", limits::nesting);
+      miniature.arities.insert(miniature.arities.begin(), within_limit(number));
       miniature.cpus = within_limit(number * miniature.cpus);
       text += std::to_string(std::min(number, 2ULL));
       at = end;
@@ -48,9 +50,9 @@ Miniature shrink(const std::string& description) {
 /// From the CPUs of an object in the miniature to those of the real one.
 std::map<int, int> real_sizes(const Miniature& miniature) {
   std::map<int, int> sizes{{1, 1}};
-  for (auto arity = miniature.arities.rbegin(); arity != miniature.arities.rend(); ++arity) {
+  for (const int arity : miniature.arities) {
     const auto [small, real] = *sizes.rbegin();
-    sizes[small * std::min(*arity, 2)] = real * *arity;
+    sizes[small * std::min(arity, 2)] = real * arity;
   }
   return sizes;
 }

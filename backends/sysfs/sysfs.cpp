@@ -11,7 +11,7 @@ namespace {
 
 using GpusByDevice = std::map<PciAddress, std::vector<Gpu>>;
 
-std::vector<Gpu> in_partitions(Gpu gpu, std::size_t count) {
+std::vector<Gpu> in_partitions(const Gpu& gpu, std::size_t count) {
   if (count < 2) return {gpu};
   std::vector<Gpu> partitions(count, gpu);
   for (int index = 0; Gpu & partition : partitions) partition.id.partition = index++;

@@ -40,7 +40,7 @@ std::optional<std::string> Tree::text(const std::string& path) const {
     // A short attribute comes in one read. /proc may stop at any line.
     if (got < std::ssize(block) / 2 && path.starts_with("sys/")) break;
   }
-  text = trim(text.c_str());  // some kernels pad with NUL
+  text = trim(std::string_view(text).substr(0, text.find('\0')));  // some kernels pad with NUL
   if (recording_ != nullptr) recording_->files[path] = text;
   return text;
 }

@@ -117,14 +117,16 @@ std::vector<std::vector<Leaf>> leaves_by_domain(const Topology& topology, const 
 }
 
 Shape device_tree(const std::vector<Leaf>& leaves, int width) {
-  std::vector<Leaf> depth_first = leaves;
-  std::ranges::stable_sort(depth_first, [](const Leaf& one, const Leaf& other) {
-    const std::vector<PciHop>& left = one.location->chain;
-    const std::vector<PciHop>& right = other.location->chain;
-    return std::ranges::lexicographical_compare(left.rbegin(), left.rend(), right.rbegin(),
-                                                right.rend(), {}, &PciHop::address,
-                                                &PciHop::address);
-  });
+  using Route = std::vector<PciAddress>;  // from the root port down
+  std::multimap<Route, const Leaf*> by_route;
+  for (const Leaf& leaf : leaves) {
+    Route route(leaf.location->chain.size());
+    std::ranges::transform(leaf.location->chain, route.rbegin(), &PciHop::address);
+    by_route.emplace(std::move(route), &leaf);
+  }
+  std::vector<Leaf> depth_first;
+  depth_first.reserve(leaves.size());
+  for (const auto& [route, leaf] : by_route) depth_first.push_back(*leaf);
   return branches(depth_first, width, 0);
 }
 

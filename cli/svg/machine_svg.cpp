@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/text.hpp"
 #include "cli/svg/devices.hpp"
@@ -16,6 +17,14 @@ constexpr int core_size = 25;
 constexpr int core_gap = 2;
 constexpr int l3_padding = 3;
 constexpr int most_columns = 4;
+/// Room for two L3s of four cores side by side.
+constexpr int narrow_domain = 2 * (4 * (core_size + core_gap) + 2 * l3_padding + 1);
+
+struct Cell {
+  int package;
+  int domain;
+  auto operator<=>(const Cell&) const = default;
+};
 
 class Drawing {
  public:
@@ -23,14 +32,9 @@ class Drawing {
       : topology_(topology),
         holders_(topology, ranks),
         leaves_(leaves_by_domain(topology, holders_)),
-        cores_of_domain_(topology.domains().size()),
-        // Room for two L3s of four cores side by side; twice that where there are few domains.
-        domain_width_((topology.domains().size() > 2 ? 1 : 2) * 2 *
-                      (4 * (core_size + core_gap) + 2 * l3_padding + 1)) {
-    for (int core = 0; core < std::ssize(topology.cores()); ++core) {
-      cores_of_domain_[topology.cores()[core].domain].push_back(core);
-    }
-  }
+        domain_width_(topology.domains().size() > 2 || topology.packages().size() > 2
+                          ? narrow_domain
+                          : 2 * narrow_domain) {}
 
   [[nodiscard]] Shape whole() const {
     Shape machine = packages();
@@ -100,38 +104,39 @@ class Drawing {
                        others.empty() ? "" : fmt::format(" (and {})", number_ranges(others)));
   }
 
-  [[nodiscard]] Shape packages() const {
-    std::vector<Shape> contents;
+  /// A NUMA node that spans sockets is drawn in each, and its devices in the first.
+  [[nodiscard]] std::map<Cell, Shape> cells() const {
+    std::map<Cell, std::vector<int>> members;
+    for (int index = 0; const Core& core : topology_.cores()) {
+      members[{core.package, core.domain}].push_back(index++);
+    }
+    std::map<Cell, Shape> cells;
+    std::set<int> drawn;
     int tallest = 0;
-    for (std::size_t domain = 0; domain < cores_of_domain_.size(); ++domain) {
-      Shape& content = contents.emplace_back(cores(cores_of_domain_[domain]));
-      if (!leaves_[domain].empty()) {
-        content.add_below(device_tree(leaves_[domain], domain_width_), gap);
+    for (const auto& [cell, indexes] : members) {
+      Shape& content = cells[cell] = cores(indexes);
+      if (drawn.insert(cell.domain).second && !leaves_[cell.domain].empty()) {
+        content.add_below(device_tree(leaves_[cell.domain], domain_width_), gap);
       }
       tallest = std::max(tallest, content.height);
     }
-    std::map<int, std::vector<Shape>> by_package;
-    for (std::size_t domain = 0; domain < contents.size(); ++domain) {
-      if (cores_of_domain_[domain].empty()) continue;
-      contents[domain].add({domain_width_, tallest}, 0, 0);
-      by_package[topology_.cores()[cores_of_domain_[domain].front()].package].push_back(
-          panel(domain_title(topology_.domains()[domain]), contents[domain], "#ffffff"));
-    }
-    const int row_width = most_columns * (domain_width_ + 2 * panel_padding + gap);
-    std::vector<Shape> panels;
-    for (const auto& [package, domains] : by_package) {
-      panels.push_back(panel(package_title(package), flow(domains, row_width, gap), "#f0f3f6"));
-    }
-    return flow(panels, row_width + most_columns * 2 * panel_padding, gap);
+    for (auto& [cell, content] : cells) content.add({domain_width_, tallest}, 0, 0);
+    return cells;
   }
 
-  /// A NUMA node may span sockets, and is then drawn once.
-  [[nodiscard]] std::string package_title(int package) const {
-    const CpuSet& cpus = topology_.packages()[package];
-    const bool spans = std::ranges::any_of(topology_.domains(), [&](const NumaDomain& domain) {
-      return domain.cpus.intersects(cpus) && !cpus.includes(domain.cpus);
-    });
-    return fmt::format("Socket {}{}", package, spans ? " and others" : "");
+  [[nodiscard]] Shape packages() const {
+    std::vector<std::vector<Shape>> domains(topology_.packages().size());
+    for (const auto& [cell, content] : cells()) {
+      domains[cell.package].push_back(
+          panel(domain_title(topology_.domains()[cell.domain]), content, "#ffffff"));
+    }
+    const int row_width = most_columns * (narrow_domain + 2 * panel_padding + gap);
+    std::vector<Shape> panels(domains.size());
+    for (std::size_t package = 0; package < domains.size(); ++package) {
+      panels[package] = panel(fmt::format("Socket {}", package),
+                              flow(domains[package], row_width, gap), "#f0f3f6");
+    }
+    return flow(panels, row_width + most_columns * 2 * panel_padding, gap);
   }
 
   [[nodiscard]] Shape legend(int width) const {
@@ -155,7 +160,6 @@ class Drawing {
   const Topology& topology_;
   Holders holders_;
   std::vector<std::vector<Leaf>> leaves_;
-  std::vector<std::vector<int>> cores_of_domain_;
   int domain_width_;
 };
 
