@@ -38,7 +38,8 @@ Ordinals followed_by(Ordinals first, const Ordinals& rest) {
 Ordinals in_node_order(const RankFacts& rank) {
   Ordinals ordinals(rank.devices.gpus.size());
   std::iota(ordinals.begin(), ordinals.end(), 0);
-  std::ranges::stable_sort(ordinals, {}, [&](int at) { return identity(rank.devices.gpus[at]); });
+  std::ranges::sort(ordinals, {},
+                    [&](int at) { return std::pair(identity(rank.devices.gpus[at]), at); });
   return ordinals;
 }
 
