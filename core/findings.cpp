@@ -110,7 +110,7 @@ std::string why_no_gpu(const VisibleGpus& devices) {
 
 std::vector<int>& FindingSet::ranks_of(const Finding& finding) {
   const auto [entry, is_new] =
-      index_.try_emplace({finding.code, finding.message}, findings_.size());
+      index_.try_emplace({finding.code, finding.severity, finding.message}, findings_.size());
   if (is_new) findings_.push_back({finding.code, finding.severity, {}, finding.message});
   return findings_[entry->second].ranks;
 }

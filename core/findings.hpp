@@ -19,7 +19,7 @@ class FindingSet {
 
  private:
   std::vector<Finding> findings_;
-  std::map<std::pair<std::string, std::string>, std::size_t> index_;
+  std::map<std::tuple<std::string, Severity, std::string>, std::size_t> index_;
 };
 
 /// What a pick could not make right, for ranks that kept their CPUs.

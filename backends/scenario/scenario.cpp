@@ -122,28 +122,51 @@ ScenarioRank read_rank(const json& entry, const Topology& topology) {
   return rank;
 }
 
+struct EntrySize {
+  int nodes = 1;
+  int ranks_each = 0;
+};
+
+EntrySize size_of(const json& entry) {
+  require_object(entry, {"topology", "count", "host", "ranks"});
+  for (const char* key : {"topology", "ranks"}) {
+    if (!entry.contains(key)) refuse("the key '{}' is missing", key);
+  }
+  EntrySize size;
+  with_member(entry, "count",
+              [&](const json& count) { size.nodes = count_of(count, 1, limits::ranks); });
+  with_member(entry, "ranks", [&](const json& ranks) {
+    size.ranks_each = count_of(ranks.is_array() ? json(ranks.size()) : ranks, 1, limits::ranks);
+  });
+  return size;
+}
+
+template <class Visit>
+void for_each_node(const json& entries, Visit visit) {
+  for (std::size_t index = 0; index < entries.size(); ++index) {
+    in_context(fmt::format("nodes[{}]", index), [&] { visit(entries[index]); });
+  }
+}
+
+/// Runs before anything is built for a rank.
+void check_total_ranks(const json& entries) {
+  std::int64_t total = 0;
+  for_each_node(entries, [&](const json& entry) {
+    const EntrySize size = size_of(entry);
+    total += std::int64_t{size.nodes} * size.ranks_each;
+    if (total > limits::ranks) refuse("{} ranks are past the limit of {}", total, limits::ranks);
+  });
+}
+
 class ScenarioReader {
  public:
   explicit ScenarioReader(std::string folder) : folder_(std::move(folder)) {}
 
   ScenarioNode read_node(const json& entry) {
-    require_object(entry, {"topology", "count", "host", "ranks"});
-    for (const char* key : {"topology", "ranks"}) {
-      if (!entry.contains(key)) refuse("the key '{}' is missing", key);
-    }
+    const auto [count, each] = size_of(entry);
     ScenarioNode node{
         in_context("topology", [&] { return topology_of(text_of(entry["topology"])); })};
-    int count = 1;
-    with_member(entry, "count",
-                [&](const json& value) { count = count_of(value, 1, limits::ranks); });
     const json& ranks = entry["ranks"];
-    const int each = in_context("ranks", [&] {
-      return count_of(ranks.is_array() ? json(ranks.size()) : ranks, 1, limits::ranks);
-    });
-    total_ranks_ += std::int64_t{count} * each;
-    if (total_ranks_ > limits::ranks)
-      refuse("{} ranks are past the limit of {}", total_ranks_, limits::ranks);
-
     if (!ranks.is_array()) node.ranks.assign(each, read_rank(json::object(), node.topology));
     while (std::ssize(node.ranks) < each) {
       const std::size_t index = node.ranks.size();
@@ -178,7 +201,6 @@ class ScenarioReader {
   std::string folder_;
   std::map<std::string, Topology> topologies_;
   std::unordered_set<std::string> hosts_;
-  std::int64_t total_ranks_ = 0;
 };
 
 }  // namespace
@@ -197,12 +219,10 @@ std::vector<ScenarioNode> read_scenario(const std::string& path) {
     if (entries == document.end() || !entries->is_array() || entries->empty())
       refuse("\"nodes\" must be a list of one node or more");
 
+    check_total_ranks(*entries);
     ScenarioReader reader(std::filesystem::path(path).parent_path());
     std::vector<ScenarioNode> nodes;
-    for (const json& entry : *entries) {
-      nodes.push_back(in_context(fmt::format("nodes[{}]", nodes.size()),
-                                 [&] { return reader.read_node(entry); }));
-    }
+    for_each_node(*entries, [&](const json& entry) { nodes.push_back(reader.read_node(entry)); });
     return nodes;
   });
 }

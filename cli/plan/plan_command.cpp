@@ -71,6 +71,11 @@ std::string render_for_launcher(const PlanArguments& arguments, const std::vecto
   std::string text = arguments.format == "hydra"
                          ? as_hydra_options(job)
                          : as_rankfile(job, hosts, arguments.hostfile.empty());
+  if (arguments.format == "rankfile" && arguments.nodes > 1) {
+    complain(
+        "note: Open MPI takes the hosts +n0, +n1... only inside an allocation; --hostfile names "
+        "them");
+  }
   if (!job.ranks.front().gpus.empty()) {
     complain(
         "note: this form binds CPUs only; rankfit run --keep-cpus, or place(), then gives each "

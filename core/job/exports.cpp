@@ -90,14 +90,15 @@ std::vector<int> whole_cores(const Topology& topology, const Placement& rank) {
 
 }  // namespace
 
-std::string as_rankfile(const Plan& plan, const std::vector<Host>& hosts, bool relative) {
+std::string as_rankfile(const Plan& plan, const std::vector<Host>& hosts, bool unnamed) {
   std::unordered_map<std::string_view, std::size_t> index_of;
   for (const Host& host : hosts) index_of.emplace(host.name, index_of.size());
   std::string text;
   for (const Placement& rank : plan.ranks) {
     const std::size_t host = index_of.at(rank.host);
-    text += fmt::format("rank {}={} slot={}\n", rank.rank,
-                        relative ? fmt::format("+n{}", host) : printable(rank.host),
+    std::string name = printable(rank.host);
+    if (unnamed) name = hosts.size() == 1 ? "localhost" : fmt::format("+n{}", host);
+    text += fmt::format("rank {}={} slot={}\n", rank.rank, name,
                         number_ranges(whole_cores(hosts[host].topology, rank)));
   }
   return text;

@@ -7,8 +7,9 @@ namespace rankfit {
 
 // A plan as launchers take it. One that the form cannot express is an Error that says why.
 
-/// Open MPI's rankfile. With `relative`, hosts are the allocation's first, second and so on.
-std::string as_rankfile(const Plan& plan, const std::vector<Host>& hosts, bool relative);
+/// Open MPI's rankfile. Where the hosts are `unnamed`, one is "localhost" and several are the
+/// allocation's first, second and so on: Open MPI takes those only inside an allocation.
+std::string as_rankfile(const Plan& plan, const std::vector<Host>& hosts, bool unnamed);
 
 /// One line of options for srun.
 std::string as_srun_options(const Plan& plan);

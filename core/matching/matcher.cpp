@@ -14,28 +14,6 @@ namespace {
 
 using Demand = FlowNetwork::Demand;
 
-Classes alike_devices(const CostTable& costs, std::span<const int> loads) {
-  // One multiply-free pass in the table's own order; columns are compared only when these agree.
-  std::vector<unsigned> digest(costs.devices(), 0);
-  std::ranges::copy(loads, digest.begin());
-  for (int group = 0; group < costs.groups(); ++group) {
-    const std::span<const int> row = costs.row(group);
-    for (std::size_t device = 0; device < row.size(); ++device) {
-      const unsigned mixed = digest[device] + static_cast<unsigned>(row[device]);
-      digest[device] = (mixed << 5) + mixed + (mixed >> 13);
-    }
-  }
-  const auto alike = [&](int one, int other) {
-    if (digest[one] != digest[other] || (!loads.empty() && loads[one] != loads[other]))
-      return false;
-    for (int group = 0; group < costs.groups(); ++group) {
-      if (costs.row(group)[one] != costs.row(group)[other]) return false;
-    }
-    return true;
-  };
-  return classify(costs.devices(), [&](int device) { return digest[device]; }, alike);
-}
-
 /// The vertices are the source, a hub, the classes of devices, then the groups. A group that may
 /// take any device reaches its dearest ones through the hub, which saves most of the arcs.
 class Basin {
@@ -206,6 +184,28 @@ class Dealer {
 
 }  // namespace
 
+Classes alike_devices(const CostTable& costs, std::span<const int> loads) {
+  // One pass in the table's own order; columns are compared only when these agree.
+  std::vector<unsigned> digest(costs.devices(), 0);
+  std::ranges::copy(loads, digest.begin());
+  for (int group = 0; group < costs.groups(); ++group) {
+    const std::span<const int> row = costs.row(group);
+    for (std::size_t device = 0; device < row.size(); ++device) {
+      const unsigned mixed = digest[device] + static_cast<unsigned>(row[device]);
+      digest[device] = (mixed << 5) + mixed + (mixed >> 13);
+    }
+  }
+  const auto alike = [&](int one, int other) {
+    if (digest[one] != digest[other] || (!loads.empty() && loads[one] != loads[other]))
+      return false;
+    for (int group = 0; group < costs.groups(); ++group) {
+      if (costs.row(group)[one] != costs.row(group)[other]) return false;
+    }
+    return true;
+  };
+  return classify(costs.devices(), [&](int device) { return digest[device]; }, alike);
+}
+
 std::vector<Share> match(const CostTable& costs, std::span<const int> supply, int count) {
   Basin basin(costs, supply, {});
   basin.fill(count);
@@ -239,12 +239,15 @@ MatchScore score(const CostTable& costs, std::span<const Share> shares, int coun
 std::vector<int> assign(const CostTable& costs, const Classes& ranks, std::span<const int> loads) {
   Basin basin(costs, ranks.size, loads);
   basin.fill(static_cast<int>(ranks.of.size()));
-  std::vector<Share> shares = basin.shares();
+  return deal(basin.shares(), ranks, basin.devices());
+}
+
+std::vector<int> deal(std::vector<Share> shares, const Classes& ranks, const Classes& devices) {
   std::vector<Share*> next_share(ranks.count(), nullptr);
   for (auto share = shares.rbegin(); share != shares.rend(); ++share)
     next_share[share->group] = &*share;
 
-  Dealer dealer(basin.devices());
+  Dealer dealer(devices);
   std::vector<int> device_of(ranks.of.size(), -1);
   for (std::size_t rank = 0; rank < device_of.size(); ++rank) {
     Share*& share = next_share[ranks.of[rank]];

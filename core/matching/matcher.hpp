@@ -64,4 +64,12 @@ MatchScore score(const CostTable& costs, std::span<const Share> shares, int coun
 std::vector<int> assign(const CostTable& costs, const Classes& ranks,
                         std::span<const int> loads = {});
 
+// The first and the last step of assign(), around the flow.
+
+/// Devices that have the same load and cost every group the same.
+Classes alike_devices(const CostTable& costs, std::span<const int> loads = {});
+
+/// Turns shares of classes of devices, in the order of their groups, into a device for each rank.
+std::vector<int> deal(std::vector<Share> shares, const Classes& ranks, const Classes& devices);
+
 }  // namespace rankfit

@@ -55,6 +55,12 @@ PlacedNic placed(const Nic& nic, const Path& path) {
           nic.fabric, port == nic.ports.end() ? 1 : port->number};
 }
 
+/// Which of a rank's NICs is being picked.
+struct Round {
+  int index = 0;
+  int count = 1;
+};
+
 class NicPicker {
  public:
   NicPicker(const Topology& topology, const NodeGpus& node, std::span<const Seat> seats,
@@ -66,15 +72,14 @@ class NicPicker {
         ranks_(ranks),
         loads_(nics_.size(), 0) {}
 
-  /// A rank with several GPUs takes its NICs for each of them in turn.
-  void give_one_more(std::size_t round) {
+  void give_one_more(Round round) {
     const Classes alike = alike_ranks(round);
     CostTable costs(alike.count(), static_cast<int>(nics_.size()));
     std::vector<Route> routes;
     routes.reserve(alike.count() * nics_.size());
     for (int group = 0; group < alike.count(); ++group) {
       const int rank = alike.first[group];
-      for (const Nic* nic : nics_) routes.push_back(route(rank, round, *nic));
+      for (const Nic* nic : nics_) routes.push_back(route(rank, anchor_gpu(rank, round), *nic));
       allow_nearest(rank, std::span(routes).last(nics_.size()), costs.row(group));
     }
     const std::vector<int> chosen = assign(costs, alike, loads_);
@@ -89,8 +94,8 @@ class NicPicker {
   void give_all() {
     for (int rank = 0; rank < std::ssize(ranks_); ++rank) {
       for (const Nic* nic : nics_) {
-        Path best = route(rank, 0, *nic).path;
-        for (std::size_t gpu = 1; gpu < seats_[rank].gpus.size(); ++gpu) {
+        Path best = route(rank, anchor_gpu(rank, {}), *nic).path;
+        for (const int gpu : seats_[rank].gpus) {
           if (const Path path = route(rank, gpu, *nic).path; path.beats(best)) best = path;
         }
         ranks_[rank].nics.push_back(placed(*nic, best));
@@ -99,18 +104,18 @@ class NicPicker {
   }
 
  private:
-  [[nodiscard]] int anchor_gpu(int rank, std::size_t round) const {
+  /// The NICs of a rank with several GPUs are spread over those.
+  [[nodiscard]] int anchor_gpu(int rank, Round round) const {
     const std::vector<int>& gpus = seats_[rank].gpus;
-    return gpus.empty() ? -1 : gpus[round % gpus.size()];
+    return gpus.empty() ? -1 : gpus[round.index * gpus.size() / round.count];
   }
 
-  [[nodiscard]] Route route(int rank, std::size_t round, const Nic& nic) const {
-    const int gpu = anchor_gpu(rank, round);
+  [[nodiscard]] Route route(int rank, int gpu, const Nic& nic) const {
     return gpu < 0 ? route_from_cpus(topology_, ranks_[rank].cpus, nic)
                    : route_from_gpu(topology_, node_.gpus[gpu], nic);
   }
 
-  [[nodiscard]] Classes alike_ranks(std::size_t round) const {
+  [[nodiscard]] Classes alike_ranks(Round round) const {
     return classify(
         static_cast<int>(ranks_.size()),
         [&](int rank) {
@@ -164,7 +169,9 @@ void pick_nics(const Topology& topology, const NodeGpus& node, std::span<const S
   if (nics.empty()) return;
   NicPicker picker(topology, node, seats, std::move(nics), ranks);
   if (options.nics_per_rank == all_devices) picker.give_all();
-  for (int round = 0; round < options.nics_per_rank; ++round) picker.give_one_more(round);
+  for (int round = 0; round < options.nics_per_rank; ++round) {
+    picker.give_one_more({round, options.nics_per_rank});
+  }
 }
 
 }  // namespace rankfit
