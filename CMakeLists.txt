@@ -6,6 +6,7 @@ option(RANKFIT_WITH_MPI "Build the MPI entry points and rankfit show" ON)
 option(RANKFIT_WITH_HWLOC "Read hwloc XML files and synthetic machines" ON)
 option(RANKFIT_BUILD_TESTS "Build the tests" OFF)
 option(RANKFIT_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(RANKFIT_FUZZ "Link the fuzz targets with libFuzzer" OFF)
 option(RANKFIT_WERROR "Treat compiler warnings as errors" OFF)
 set(RANKFIT_CORPUS "" CACHE PATH "Folder with machines/ and check/; tests that need it skip without")
 

@@ -1,0 +1,15 @@
+# Each source is a libFuzzer target whose first line names its libraries. Without RANKFIT_FUZZ they
+# are only compiled, so that they do not rot.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS sources)
+  get_filename_component(name ${source} NAME_WE)
+  file(STRINGS ${source} libraries LIMIT_COUNT 1)
+  string(REGEX MATCHALL "rankfit_[a-z_]+" libraries "${libraries}")
+  if(RANKFIT_FUZZ)
+    add_executable(fuzz_${name} ${source})
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${name} OBJECT ${source})
+  endif()
+  target_link_libraries(fuzz_${name} PRIVATE ${libraries} fmt::fmt)
+endforeach()

@@ -1,0 +1,1 @@
+rankfit_add_test(layout.includes COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/includes.sh)

@@ -1,0 +1,44 @@
+#!/bin/bash
+# Each folder includes only the folders that docs/architecture.md allows it.
+# shellcheck source=tests/support/lib.sh
+source "$RANKFIT_SOURCE/tests/support/lib.sh"
+
+declare -A may_use=(
+  [base]="base"
+  [topology]="base topology"
+  [transport]="base transport"
+  [core]="base topology transport core"
+  [backends]="base topology transport core backends"
+  [cli]="base topology transport core backends cli"
+)
+system_headers='<(unistd\.h|fcntl\.h|dlfcn\.h|sched\.h|sys/.*|filesystem|fstream|iostream|cstdio|mpi\.h|hwloc\.h)>'
+
+# Prints each breach in the tree under the current folder.
+breaches() {
+  local -A folder_of
+  local header file name used
+  while read -r header; do
+    folder_of[${header#*/include/}]=${header%%/*}
+  done < <(find "${!may_use[@]}" -path '*/include/rankfit/*' -type f)
+
+  while IFS=: read -r file name; do
+    name=${name#*[<\"]}
+    used=${folder_of[$name]:-${name%%/*}}
+    [[ " ${may_use[${file%%/*}]} " == *" $used "* ]] || echo "$file includes $name"
+  done < <(grep -rEo '^#include ("[^"]+|<rankfit/[^>]+)' "${!may_use[@]}")
+
+  grep -rE "^#include $system_headers|getenv" base topology transport core || true
+  grep -rE '^#include ("|<(boost|hwloc|cuda|hip|fmt|nlohmann))' --include='*.h' --include='*.hpp' \
+    "${!may_use[@]}" | grep -E '^[^:]*/include/rankfit/' || true
+}
+
+expect_equal "$(cd "$RANKFIT_SOURCE" && breaches)" ""
+
+# The check itself notices each kind of breach.
+cd "$work"
+mkdir -p "${!may_use[@]}" core/include/rankfit
+echo '#include <boost/graph/graph_traits.hpp>' >core/include/rankfit/plan.hpp
+echo '#include <rankfit/plan.hpp>' >topology/public.cpp
+echo '#include "cli/commands.hpp"' >backends/private.cpp
+echo '#include <unistd.h>' >core/impure.cpp
+expect_equal "$(breaches | wc -l)" 4

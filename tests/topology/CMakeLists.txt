@@ -1,0 +1,4 @@
+rankfit_test_program(topology
+  SOURCES paths_test.cpp topology_test.cpp
+  LINKS rankfit_topology
+  SUITES cpu_sets addresses machines paths)
