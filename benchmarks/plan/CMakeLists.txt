@@ -1,0 +1,5 @@
+if(NOT RANKFIT_WITH_HWLOC)
+  return()
+endif()
+add_executable(bench_plan plan.cpp)
+target_link_libraries(bench_plan PRIVATE rankfit_load rankfit_scenario rankfit_timings PkgConfig::hwloc fmt::fmt)

@@ -1,0 +1,70 @@
+// bench_plan SCENARIO HWLOC.xml...
+
+#include <benchmark/benchmark.h>
+#include <fmt/core.h>
+#include <hwloc.h>
+
+#include <filesystem>
+#include <rankfit/load_topology.hpp>
+#include <rankfit/plan.hpp>
+
+#include "backends/scenario/simulation.hpp"
+#include "benchmarks/support/timings.hpp"
+
+namespace rankfit::benchmarks {
+namespace {
+
+using HwlocTopology = std::unique_ptr<hwloc_topology, void (*)(hwloc_topology_t)>;
+
+HwlocTopology load_with_hwloc(const std::string& file) {
+  hwloc_topology_t raw = nullptr;
+  hwloc_topology_init(&raw);
+  HwlocTopology topology(raw, hwloc_topology_destroy);
+  hwloc_topology_set_io_types_filter(raw, HWLOC_TYPE_FILTER_KEEP_IMPORTANT);
+  if (hwloc_topology_set_xml(raw, file.c_str()) != 0 || hwloc_topology_load(raw) != 0)
+    throw std::runtime_error("hwloc cannot load " + file);
+  return topology;
+}
+
+void compare_plans(const std::string& file) {
+  const Topology machine = load_topology(file);
+  const HwlocTopology keeps_plugins_loaded = load_with_hwloc(file);
+  const std::array counts{8, static_cast<int>(machine.cores().size())};
+  Timings timings;
+  timings.add("hwloc", [&] { load_with_hwloc(file); });
+  for (const int ranks : counts)
+    timings.add(std::to_string(ranks),
+                [&, ranks] { benchmark::DoNotOptimize(plan(machine, ranks)); });
+  timings.run(0.1);
+  for (const int ranks : counts) {
+    report_slowdown(fmt::format("a plan for {} ranks on {}", ranks,
+                                std::filesystem::path(file).stem().string()),
+                    "hwloc loading that file", 0.05, timings.seconds(std::to_string(ranks)),
+                    timings.seconds("hwloc"));
+  }
+}
+
+void compare_simulations(const std::string& scenario) {
+  std::vector<ScenarioNode> tenth = read_scenario(scenario);
+  std::vector<ScenarioNode> whole = tenth;
+  tenth.front().hosts.resize(941, "node");
+  whole.front().hosts.resize(9408, "node");
+  Timings timings;
+  timings.add("tenth", [&] { benchmark::DoNotOptimize(simulate(tenth, {})); });
+  timings.add("whole", [&] { benchmark::DoNotOptimize(simulate(whole, {})); });
+  timings.run(0.01, 3);
+  report_slowdown("simulating 9,408 nodes x 8 ranks", "a tenth of the nodes", 12,
+                  timings.seconds("whole"), timings.seconds("tenth"));
+}
+
+}  // namespace
+}  // namespace rankfit::benchmarks
+
+int main(int argc, char** argv) try {
+  for (int file = 2; file < argc; ++file) rankfit::benchmarks::compare_plans(argv[file]);
+  if (argc > 1) rankfit::benchmarks::compare_simulations(argv[1]);
+  return 0;
+} catch (const std::exception& error) {
+  std::fputs(error.what(), stderr);
+  return 1;
+}

@@ -1,0 +1,1 @@
+rankfit_component(timings SOURCES timings.cpp PUBLIC benchmark::benchmark)
