@@ -1,14 +1,15 @@
-// bench_sysfs ROOT: reading a sys/ tree, beside hwloc_topology_load on the same one. It first
-// checks that both find the same machine.
+// bench_sysfs ROOT time|check|rankfit|hwloc: reading a sys/ tree, beside hwloc on the same one. It
+// checks that both find the same machine, then times them, stops, or runs one of them once more.
 #include "backends/sysfs/sysfs.hpp"
 
-#include <benchmark/benchmark.h>
 #include <hwloc.h>
 
 #include <cstdio>
 #include <cstdlib>
 #include <memory>
 #include <stdexcept>
+
+#include "benchmarks/support/timings.hpp"
 
 namespace {
 
@@ -39,35 +40,29 @@ bool contenders_agree(const char* root) {
          has(HWLOC_OBJ_PACKAGE, ours.packages().size());
 }
 
-void time_rankfit(benchmark::State& state, const char* root) {
-  while (state.KeepRunning()) benchmark::DoNotOptimize(read_tree(root));
-}
-
-void time_hwloc(benchmark::State& state) {
-  while (state.KeepRunning()) {
-    state.PauseTiming();
-    HwlocTopology topology = unloaded_hwloc();
-    state.ResumeTiming();
-    hwloc_topology_load(topology.get());
-    state.PauseTiming();
-    topology.reset();
-    state.ResumeTiming();
-  }
-}
-
 }  // namespace
 
 int main(int argc, char** argv) try {
-  benchmark::Initialize(&argc, argv);
-  if (argc != 2) throw std::invalid_argument("usage: bench_sysfs ROOT [--benchmark_...]");
+  if (argc != 3) throw std::invalid_argument("usage: bench_sysfs ROOT time|check|rankfit|hwloc");
   // hwloc reads the tree alone, as rankfit does: no plugins, and no questions to this processor.
   ::setenv("HWLOC_FSROOT", argv[1], 1);
   ::setenv("HWLOC_COMPONENTS", "linux,stop", 1);
   ::setenv("HWLOC_PLUGINS_PATH", "", 1);
   if (!contenders_agree(argv[1])) throw std::runtime_error("rankfit and hwloc disagree");
-  benchmark::RegisterBenchmark("rankfit", time_rankfit, argv[1]);
-  benchmark::RegisterBenchmark("hwloc", time_hwloc);
-  benchmark::RunSpecifiedBenchmarks();
+  const auto ours = [&] { read_tree(argv[1]); };
+  const auto theirs = [] { hwloc_topology_load(unloaded_hwloc().get()); };
+  const std::string_view task = argv[2];
+  if (task == "rankfit") ours();
+  if (task == "hwloc") theirs();
+  if (task != "time") return 0;
+
+  rankfit::benchmarks::Timings timings;
+  timings.add("rankfit", ours);
+  timings.add("hwloc", theirs);
+  timings.run(0.2);
+  rankfit::benchmarks::report_speedup("reading the 128-core Arm sysfs snapshot",
+                                      "`hwloc_topology_load` on the same tree", 5,
+                                      timings.seconds("rankfit"), timings.seconds("hwloc"));
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
