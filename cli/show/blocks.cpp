@@ -18,9 +18,7 @@ enum ShowColumn : std::size_t {
   cores_column,
   numa_column,
   memory_column,
-  ordinal_column,
   gpu_column,
-  gpu_numa_column,
   distance_column,
   used_nic_column,
   nearest_nic_column,
@@ -28,8 +26,8 @@ enum ShowColumn : std::size_t {
 };
 
 Row show_headings() {
-  return {"RANK", "THREAD", "CPUS",     "CORES",    "NUMA",       "MEMORY",
-          "GPU",  "GPU ID", "GPU NUMA", "DISTANCE", "NIC IN USE", "NEAREST NIC"};
+  return {"RANK",   "THREAD",     "CPUS",     "CORES",      "NUMA",
+          "MEMORY", "GPU (NUMA)", "DISTANCE", "NIC IN USE", "NEAREST NIC"};
 }
 
 std::string numa_text(const ShownGpu& gpu) { return gpu.numa ? std::to_string(*gpu.numa) : "?"; }
@@ -50,9 +48,7 @@ void add_rank_rows(std::vector<Row>& table, int number, const ShownRank& rank) {
     const ShownGpu& gpu = rank.gpus[ordinal];
     if (!gpu.driven) continue;
     Row& cells = row(line++);
-    cells[ordinal_column] = std::to_string(ordinal);
-    cells[gpu_column] = to_string(gpu.id);
-    cells[gpu_numa_column] = numa_text(gpu);
+    cells[gpu_column] = fmt::format("{}: {} ({})", ordinal, to_string(gpu.id), numa_text(gpu));
     cells[distance_column] = to_string(gpu.distance);
   }
   for (std::size_t line = 0; const PlacedNic& nic : rank.nics) {

@@ -46,6 +46,8 @@ std::vector<Finding> Verdicts::finish(std::span<const RankState> ranks) && {
 Audit audit(const Topology& topology, std::span<const RankState> ranks,
             const AuditOptions& options) {
   if (ranks.empty()) return {};
+  if (topology.cpus().empty())
+    refuse("the machine's description lists no CPUs, so no binding can be judged");
   for (const RankState& rank : ranks) {
     if (rank.process.cpus.intersects(topology.cpus())) continue;
     refuse("rank {} holds the CPUs {}, and the machine has none of them", rank.rank,

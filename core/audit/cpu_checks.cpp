@@ -62,12 +62,12 @@ int core_count(const Standing& standing, const CpuSet& cpus) {
 /// To hold every CPU is no fault where there was nothing to divide or to choose.
 bool is_unbound(const Standing& standing, const Placement& rank) {
   if (!rank.cpus.includes(standing.allowed)) return false;
-  return standing.ranks.size() > 1 ? core_count(standing, standing.allowed) > 1
+  return standing.ranks.size() > 1 ? standing.allowed_cores > 1
                                    : spans_domains(standing.topology, standing.allowed);
 }
 
-bool may_drive_several_gpus(const Standing& standing, const Placement& rank) {
-  return rank.gpus.size() > 1 || (standing.ranks.size() == 1 && standing.seen.size() > 1);
+bool is_alone_with_several_gpus(const Standing& standing) {
+  return standing.ranks.size() == 1 && standing.seen.size() > 1;
 }
 
 void check_unbound(const Standing& standing, Verdicts& verdicts) {
@@ -75,7 +75,7 @@ void check_unbound(const Standing& standing, Verdicts& verdicts) {
   const LocalRanks ranks = ranks_where(standing.now, unbound);
   const bool avoidable = ranks_where(standing.best, unbound).size() < ranks.size() &&
                          std::ssize(standing.ranks) <= standing.allowed.size() &&
-                         !(standing.ranks.size() == 1 && standing.seen.size() > 1);
+                         !is_alone_with_several_gpus(standing);
   verdicts.add("unbound", ranks, avoidable,
                "free to run on every CPU that the job has on the node, so the kernel may move them "
                "away from their caches, memory and devices");
@@ -87,10 +87,10 @@ void check_shared_cores(const Standing& standing, Verdicts& verdicts) {
   LocalRanks ranks = sharing_cores(standing.topology, bound);
   for (int& rank : ranks) rank = bound[rank].local_rank;
   const bool avoidable = sharing_cores(standing.topology, standing.best).size() < ranks.size();
-  verdicts.add("shared-core", ranks, avoidable,
-               fmt::format("bound to cores that another rank may use too; the job has {} for {}",
-                           counted(core_count(standing, standing.allowed), "core"),
-                           counted(standing.ranks.size(), "rank")));
+  verdicts.add(
+      "shared-core", ranks, avoidable,
+      fmt::format("bound to cores that another rank may use too; the job has {} for {}",
+                  counted(standing.allowed_cores, "core"), counted(standing.ranks.size(), "rank")));
 }
 
 void check_oversubscribed(const Standing& standing, Verdicts& verdicts) {
@@ -118,7 +118,7 @@ void check_spans_numa(const Standing& standing, Verdicts& verdicts) {
   for (const Placement& rank : standing.now) {
     if (!spans(rank) || is_unbound(standing, rank)) continue;
     verdicts.add("spans-numa", {rank.local_rank},
-                 fewer_can && !may_drive_several_gpus(standing, rank),
+                 fewer_can && rank.gpus.size() <= 1 && !is_alone_with_several_gpus(standing),
                  "bound across NUMA nodes, so some threads are far from the memory that others "
                  "touched first");
   }

@@ -160,6 +160,7 @@ Standing find_standing(const Topology& topology, std::span<const RankState> rank
     ++local_rank;
   }
   standing.allowed = standing.allowed & topology.cpus();
+  standing.allowed_cores = static_cast<int>(topology.cores_of(standing.allowed).size());
   add_nics(standing);
   standing.best = best_reachable(standing);
   return standing;

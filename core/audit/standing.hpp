@@ -9,10 +9,11 @@ namespace rankfit {
 struct Standing {
   Topology topology;
   std::span<const RankState> ranks;
-  CpuSet allowed;                ///< what the ranks' cpusets permit between them
+  CpuSet allowed;  ///< what the ranks' cpusets permit between them
+  int allowed_cores = 0;
   std::vector<VisibleGpu> seen;  ///< the GPUs that they see between them
   std::vector<Placement> now;    ///< in the order of `ranks`
-  std::vector<Placement> best;   ///< in any order
+  std::vector<Placement> best;   ///< likewise
   bool assumed_modulo = false;
 };
 

@@ -1,7 +1,5 @@
 #include "cli/show/helper/observe.hpp"
 
-#include <omp.h>
-
 #include <exception>
 #include <rankfit/apply.hpp>
 #include <rankfit/live_devices.hpp>
@@ -17,12 +15,20 @@ std::vector<CpuSet> openmp_thread_masks() {
   std::vector<CpuSet> masks;
   std::exception_ptr failure;  // none may leave the region
 #pragma omp parallel
+  {
 #pragma omp critical
-  try {
-    masks.resize(omp_get_num_threads());
-    masks[omp_get_thread_num()] = thread_affinity(0).value_or(CpuSet());
-  } catch (...) {
-    failure = std::current_exception();
+    masks.emplace_back();
+#pragma omp barrier
+    // This schedule gives each thread the iteration with its own number.
+#pragma omp for schedule(static, 1)
+    for (CpuSet& mask : masks) {
+      try {
+        mask = thread_affinity(0).value_or(CpuSet());
+      } catch (...) {
+#pragma omp critical
+        failure = std::current_exception();
+      }
+    }
   }
   if (failure) std::rethrow_exception(failure);
   return masks;
