@@ -66,7 +66,7 @@ std::string render_document(const JobReport& job, std::string_view format) {
   DocumentWriter writer(format);
   write_ranks(writer, job);
   writer.list("findings");
-  for (const JobFinding& entry : summary.findings) writer.item(to_document(entry.finding));
+  for (const Finding& finding : summary.findings) writer.item(to_document(finding));
   writer.field("totals", {{"ranks", summary.ranks},
                           {"nodes", job.nodes.size()},
                           {"threads", summary.threads},

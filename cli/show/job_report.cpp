@@ -1,7 +1,8 @@
 #include "cli/show/job_report.hpp"
 
 #include <algorithm>
-#include <tuple>
+
+#include "core/findings.hpp"
 
 namespace rankfit::cli {
 namespace {
@@ -12,25 +13,15 @@ void add_score(Score& total, const Score& node) {
   total.busy_gpus += node.busy_gpus;
 }
 
-std::vector<JobFinding> merge_findings(const JobReport& job) {
-  std::vector<JobFinding> merged;
-  std::map<std::tuple<std::string_view, Severity, std::string_view>, std::size_t> position;
+std::vector<Finding> merge_findings(const JobReport& job) {
+  FindingSet merged;
   for (const ShownNode& node : job.nodes) {
     for (const Finding& finding : job.layout_of(node).findings) {
-      const auto [entry, is_new] =
-          position.try_emplace({finding.code, finding.severity, finding.message}, merged.size());
-      if (is_new) merged.push_back({{finding.code, finding.severity, {}, finding.message}});
-      JobFinding& same = merged[entry->second];
-      same.hosts.push_back(node.host);
-      for (const int local_rank : finding.ranks) {
-        same.finding.ranks.push_back(node.ranks[local_rank]);
-      }
+      std::vector<int>& ranks = merged.ranks_of(finding);
+      for (const int local_rank : finding.ranks) ranks.push_back(node.ranks[local_rank]);
     }
   }
-  for (JobFinding& entry : merged) std::ranges::sort(entry.finding.ranks);
-  std::ranges::stable_sort(merged, std::greater{},
-                           [](const JobFinding& entry) { return entry.finding.severity; });
-  return merged;
+  return std::move(merged).sorted();
 }
 
 int fewest_driven_gpus(const JobReport& job) {
@@ -44,17 +35,13 @@ int fewest_driven_gpus(const JobReport& job) {
   return fewest.value_or(1);
 }
 
-std::vector<std::string> remedy_for(const JobReport& job) {
+std::vector<std::string> remedy_for(const JobReport& job, const std::vector<Finding>& findings) {
   Relaunch relaunch = job.relaunch;
   relaunch.gpus_per_rank = fewest_driven_gpus(job);
   for (const ShownNode& node : job.nodes) {
     const NodeLayout& layout = job.layout_of(node);
     relaunch.nodes.push_back(
         {node.host, static_cast<int>(node.ranks.size()), layout.cores, layout.cpus, layout.gpus});
-  }
-  std::vector<Finding> findings;
-  for (const NodeLayout& layout : job.layouts) {
-    findings.insert(findings.end(), layout.findings.begin(), layout.findings.end());
   }
   return remedy(relaunch, findings);
 }
@@ -68,7 +55,8 @@ int JobReport::intern(NodeLayout layout) {
 }
 
 JobSummary summarise(const JobReport& job) {
-  JobSummary summary{.findings = merge_findings(job), .remedy = remedy_for(job)};
+  JobSummary summary{.findings = merge_findings(job)};
+  summary.remedy = remedy_for(job, summary.findings);
   for (const ShownNode& node : job.nodes) {
     const NodeLayout& layout = job.layout_of(node);
     add_score(summary.now, layout.now);

@@ -32,12 +32,6 @@ struct JobReport {
 /// Drawings are large, so a job with more layouts has only its first ones drawn.
 inline constexpr int most_pictures = 8;
 
-/// A finding for the whole job, with the hosts of its ranks.
-struct JobFinding {
-  Finding finding;
-  std::vector<std::string> hosts;
-};
-
 struct JobSummary {
   int ranks = 0;
   long threads = 0;
@@ -46,8 +40,8 @@ struct JobSummary {
   Score now;
   Score best;
   bool assumed_modulo = false;
-  std::vector<JobFinding> findings;  ///< warnings first
-  std::vector<std::string> remedy;   ///< see remedy()
+  std::vector<Finding> findings;    ///< warnings first
+  std::vector<std::string> remedy;  ///< see remedy()
 };
 
 JobSummary summarise(const JobReport& job);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "base/text.hpp"
@@ -13,11 +14,19 @@
 namespace rankfit::cli {
 namespace {
 
-std::string findings_with_hosts(const JobReport& job, const JobSummary& summary, bool colour) {
-  std::vector<Finding> findings;
-  for (const auto& [finding, hosts] : summary.findings) {
-    findings.push_back(finding);
-    if (hosts.size() < job.nodes.size()) findings.back().message += " (" + host_list(hosts) + ")";
+std::vector<std::string> hosts_of(const JobReport& job, const Finding& finding) {
+  const auto is_named = [&](int rank) { return std::ranges::binary_search(finding.ranks, rank); };
+  std::vector<std::string> hosts;
+  for (const ShownNode& node : job.nodes) {
+    if (std::ranges::any_of(node.ranks, is_named)) hosts.push_back(node.host);
+  }
+  return hosts;
+}
+
+std::string findings_with_hosts(const JobReport& job, std::vector<Finding> findings, bool colour) {
+  for (Finding& finding : findings) {
+    const std::vector<std::string> hosts = hosts_of(job, finding);
+    if (hosts.size() < job.nodes.size()) finding.message += " (" + host_list(hosts) + ")";
   }
   return findings.empty() ? "" : render_findings(findings, colour) + '\n';
 }
@@ -77,7 +86,7 @@ std::string advice(const JobReport& job, const JobSummary& summary) {
 
 std::string render_footer(const JobReport& job, bool colour) {
   const JobSummary summary = summarise(job);
-  return findings_with_hosts(job, summary, colour) + totals(job, summary) +
+  return findings_with_hosts(job, summary.findings, colour) + totals(job, summary) +
          now_against_best(summary) + advice(job, summary);
 }
 

@@ -23,24 +23,18 @@ void Verdicts::add(std::string_view code, const LocalRanks& ranks, bool avoidabl
                    const std::string& message) {
   if (ranks.empty()) return;
   const Severity severity = avoidable ? Severity::warning : Severity::note;
-  const auto same = std::ranges::find_if(findings_, [&](const Finding& finding) {
-    return finding.code == code && finding.severity == severity && finding.message == message;
-  });
-  if (same == findings_.end()) {
-    findings_.push_back({std::string(code), severity, ranks, message});
-  } else {
-    same->ranks.insert(same->ranks.end(), ranks.begin(), ranks.end());
-  }
+  std::vector<int>& named = findings_.ranks_of({std::string(code), severity, {}, message});
+  named.insert(named.end(), ranks.begin(), ranks.end());
 }
 
 std::vector<Finding> Verdicts::finish(std::span<const RankState> ranks) && {
-  for (Finding& finding : findings_) {
+  std::vector<Finding> findings = std::move(findings_).sorted();
+  for (Finding& finding : findings) {
     std::set<int> numbers;
     for (const int local_rank : finding.ranks) numbers.insert(ranks[local_rank].rank);
     finding.ranks.assign(numbers.begin(), numbers.end());
   }
-  std::ranges::stable_sort(findings_, std::greater{}, &Finding::severity);
-  return std::move(findings_);
+  return findings;
 }
 
 Audit audit(const Topology& topology, std::span<const RankState> ranks,

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "core/audit/standing.hpp"
+#include "core/findings.hpp"
 
 namespace rankfit {
 
@@ -29,7 +30,7 @@ class Verdicts {
   [[nodiscard]] std::vector<Finding> finish(std::span<const RankState> ranks) &&;
 
  private:
-  std::vector<Finding> findings_;
+  FindingSet findings_;
 };
 
 void check_cpus(const Standing& standing, Verdicts& verdicts);

@@ -55,7 +55,8 @@ struct Node {
     std::string text;
     for (const Finding& finding : judge().plan.findings) {
       if (finding.code != code) continue;
-      text += fmt::format("{} {}", to_string(finding.severity), number_ranges(finding.ranks));
+      text += fmt::format("{}{} {}", text.empty() ? "" : ", ", to_string(finding.severity),
+                          number_ranges(finding.ranks));
     }
     return text.empty() ? "none" : text;
   }
@@ -135,6 +136,12 @@ BOOST_AUTO_TEST_CASE(a_rank_with_gpus_on_two_nodes_may_span_them) {
   add("4-11", {1, 2});
   add("0-3,12-15", {0, 3});
   BOOST_TEST(verdict("spans-numa") == "note 0-1");
+}
+
+BOOST_AUTO_TEST_CASE(one_code_may_be_a_warning_for_one_rank_and_a_note_for_another) {
+  add("4-11", {1, 2});
+  add("0-3,12-15", {0});
+  BOOST_TEST(verdict("spans-numa") == "warning 1, note 0");
 }
 
 BOOST_AUTO_TEST_CASE(uneven_cores) {
