@@ -19,9 +19,8 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 template <class Integer = int>
 std::optional<Integer> parse_integer(std::string_view text, int base = 10) {
   Integer value{};
-  const char* const end = text.data() + text.size();
-  const auto [stop, problem] = std::from_chars(text.data(), end, value, base);
-  if (problem != std::errc{} || stop != end) return std::nullopt;
+  const auto [stop, problem] = std::from_chars(text.data(), text.data() + text.size(), value, base);
+  if (problem != std::errc{} || stop != text.data() + text.size()) return std::nullopt;
   return value;
 }
 

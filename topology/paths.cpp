@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <limits>
+#include <map>
 #include <span>
 
 #include "topology/nic_nearness.hpp"
@@ -27,9 +28,10 @@ PathType type_through_cpu(const PciLocation& one, const PciLocation& other) {
 
 void keep_fastest_fabric(std::vector<const Nic*>& nics) {
   if (std::ranges::any_of(nics, [](const Nic* nic) { return nic->megabits() == 0; })) return;
+  std::map<Fabric, int> peers;
+  for (const Nic* nic : nics) ++peers[nic->fabric];
   const auto merit = [&](const Nic* nic) {
-    const auto peers = std::ranges::count(nics, nic->fabric, &Nic::fabric);
-    return std::tuple(nic->megabits(), peers, -static_cast<int>(nic->fabric));
+    return std::tuple(nic->megabits(), peers[nic->fabric], -static_cast<int>(nic->fabric));
   };
   const Fabric fastest = std::ranges::max(nics, {}, merit)->fabric;
   std::erase_if(nics, [&](const Nic* nic) { return nic->fabric != fastest; });

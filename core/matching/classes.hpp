@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -51,9 +52,9 @@ Classes classify(int items, Hash hash, Alike alike) {
     }
     const int found = slot;
     const int start = item;
-    do {
-      classes.of[item++] = found;
-    } while (item < items && alike(start, item));
+    while (++item < items && alike(start, item)) {
+    }
+    std::fill(classes.of.begin() + start, classes.of.begin() + item, found);
     classes.size[found] += item - start;
 
     if (4 * classes.first.size() > table.size()) {

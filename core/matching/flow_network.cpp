@@ -1,15 +1,22 @@
 #include "core/matching/flow_network.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace rankfit {
 
 FlowNetwork::FlowNetwork(int vertices, std::vector<Arc> arcs)
-    : arcs_(std::move(arcs)), distance_(vertices, unreachable) {
+    : arcs_(std::move(arcs)), distance_(vertices, unreachable), outlets_(vertices) {
   distance_[source] = 0;
-  for (const Arc& arc : arcs_) {
-    if (arc.capacity == 0 || distance_[arc.from] == unreachable) continue;
-    distance_[arc.to] = std::min(distance_[arc.to], distance_[arc.from] + arc.cost);
+  for (int index = 0; index < std::ssize(arcs_);) {
+    const int from = arcs_[index].from;
+    const std::int64_t start = distance_[from];
+    outlets_[from].first_arc = index;
+    for (; index < std::ssize(arcs_) && arcs_[index].from == from; ++index) {
+      const Arc& arc = arcs_[index];
+      if (start != unreachable) distance_[arc.to] = std::min(distance_[arc.to], start + arc.cost);
+    }
+    outlets_[from].end_arc = index;
   }
 }
 
@@ -21,7 +28,7 @@ std::int64_t FlowNetwork::distance(int vertex) {
 FlowNetwork::Checkpoint FlowNetwork::checkpoint() {
   if (distances_are_stale_) update_distances();
   Checkpoint saved{{}, distance_};
-  for (int arc = 0; arc < std::ssize(arcs_); ++arc) {
+  for (int arc = 0; arc < std::ssize(arcs_) && has_flow_; ++arc) {
     if (arcs_[arc].flow > 0) saved.flows.emplace_back(arc, arcs_[arc].flow);
   }
   return saved;
@@ -55,6 +62,40 @@ void FlowNetwork::update_distances() {
 
 int FlowNetwork::push(std::span<Demand> demands, int limit) {
   if (distances_are_stale_) update_distances();
+  distances_are_stale_ = has_flow_ = true;
+  int wanted = 0;
+  for (Outlets& outlets : outlets_) outlets.next_arc = outlets.first_arc;
+  for (const Demand& demand : demands)
+    wanted += outlets_[demand.vertex].wanted = demand.wanted - demand.received;
+  limit = std::min(limit, wanted);
+  const int poured = pour(source, limit);
+  for (Demand& demand : demands)
+    demand.received = demand.wanted - std::exchange(outlets_[demand.vertex].wanted, 0);
+
+  // Pouring is quick and mostly enough. While it gets this far, few pushes can be needed.
+  constexpr int fair_fraction = 8;
+  return poured > limit / fair_fraction ? poured : poured + reroute(demands, limit - poured);
+}
+
+int FlowNetwork::pour(int vertex, int amount) {
+  Outlets& outlets = outlets_[vertex];
+  int poured = std::min(amount, outlets.wanted);
+  outlets.wanted -= poured;
+  const std::int64_t start = distance_[vertex];
+  int index = outlets.next_arc;
+  for (; poured < amount && index < outlets.end_arc; ++index) {
+    Arc& arc = arcs_[index];
+    if (start + arc.cost != distance_[arc.to] || arc.flow == arc.capacity) continue;
+    const int passed = pour(arc.to, std::min(amount - poured, arc.capacity - arc.flow));
+    arc.flow += passed;
+    poured += passed;
+    if (poured == amount) break;
+  }
+  outlets.next_arc = index;
+  return poured;
+}
+
+int FlowNetwork::reroute(std::span<Demand> demands, int limit) {
   const int tap = static_cast<int>(distance_.size());
   const int sink = tap + 1;
 
@@ -80,7 +121,6 @@ int FlowNetwork::push(std::span<Demand> demands, int limit) {
     arc->flow += edges[edge].from == arc->from ? flows[edge] : -flows[edge];
     ++edge;
   }
-  distances_are_stale_ = true;
   return flows.back();
 }
 

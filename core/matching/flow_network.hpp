@@ -9,7 +9,7 @@
 namespace rankfit {
 
 /// A flow out of vertex 0 that grows only along shortest paths, and so is always the cheapest way
-/// to deliver what it delivers. Each push is one maximum flow over all the shortest paths at once.
+/// to deliver what it delivers. Each push uses many shortest paths at once.
 class FlowNetwork {
  public:
   static constexpr int source = 0;
@@ -28,13 +28,13 @@ class FlowNetwork {
     int received = 0;
   };
 
-  /// Every arc must come after those that lead to its start.
+  /// The arcs out of one vertex lie together, after all that lead to it, and none has capacity 0.
   FlowNetwork(int vertices, std::vector<Arc> arcs);
 
   /// The cost of delivering one more unit to `vertex`, or `unreachable`.
   [[nodiscard]] std::int64_t distance(int vertex);
 
-  /// Delivers what the shortest paths can carry, `limit` at most, and returns the amount.
+  /// Delivers up to `limit` along shortest paths, and returns the amount: 0 only if none can be.
   int push(std::span<Demand> demands, int limit);
 
   struct Checkpoint {
@@ -47,10 +47,23 @@ class FlowNetwork {
   [[nodiscard]] const std::vector<Arc>& arcs() const { return arcs_; }
 
  private:
+  struct Outlets {
+    int first_arc = 0;
+    int end_arc = 0;
+    int next_arc = 0;  ///< while pouring: those before it are blocked
+    int wanted = 0;    ///< while pouring: by the vertex itself
+  };
+
   void update_distances();
+  /// Greedily, without taking back any flow.
+  int pour(int vertex, int amount);
+  /// By a maximum flow over all shortest paths.
+  int reroute(std::span<Demand> demands, int limit);
 
   std::vector<Arc> arcs_;
   std::vector<std::int64_t> distance_;
+  std::vector<Outlets> outlets_;
+  bool has_flow_ = false;
   bool distances_are_stale_ = false;
 };
 

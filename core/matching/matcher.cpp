@@ -50,7 +50,7 @@ class Basin {
     auto outlet = arcs.end() - devices_.count();  // the hub's arcs come last
     int drained = 0;
     std::vector<Share> shares;
-    shares.reserve(levels_.size() + 1);
+    shares.reserve(2 * levels_.size());
     for (const FlowNetwork::Arc& arc : arcs) {
       if (arc.flow == 0 || arc.from < group_vertex(0)) continue;
       const int group = arc.from - group_vertex(0);
@@ -85,17 +85,22 @@ class Basin {
                                                         std::span<const int> supply) const {
     constexpr int ample = INT_MAX / 2;
     std::vector<FlowNetwork::Arc> arcs;
-    arcs.reserve(4 * supply.size() + devices_.first.size());
+    constexpr std::size_t usual_size = 4096;
+    arcs.reserve(4 * supply.size() + std::min(supply.size() * devices_.first.size(), usual_size));
+    for (int group = 0; group < costs.groups(); ++group) {
+      if (supply[group] > 0)
+        arcs.push_back({FlowNetwork::source, group_vertex(group), supply[group]});
+    }
+    const std::span<const int> first_devices = devices_.first;
     for (int group = 0; group < costs.groups(); ++group) {
       if (supply[group] == 0) continue;
       const std::span<const int> row = costs.row(group);
       const int vertex = group_vertex(group);
-      arcs.push_back({FlowNetwork::source, vertex, supply[group]});
       int dearest = 0;
-      for (const int device : devices_.first) dearest = std::max(dearest, row[device]);
-      for (int kind = 0; kind < devices_.count(); ++kind) {
-        const int cost = row[devices_.first[kind]];
-        if (cost < dearest) arcs.push_back({vertex, class_vertex(kind), ample, cost});
+      for (const int cost : row) dearest = std::max(dearest, cost);
+      for (int kind = 0; kind < std::ssize(first_devices); ++kind) {
+        const int cost = row[first_devices[kind]];
+        if (cost < dearest) arcs.emplace_back() = {vertex, class_vertex(kind), ample, cost};
       }
       if (dearest != CostTable::forbidden) arcs.push_back({vertex, hub, ample, dearest});
     }
@@ -177,6 +182,16 @@ class Dealer {
 
   int deal(int kind) { return std::exchange(turn_[kind], next_[turn_[kind]]); }
 
+  void deal(int kind, std::span<int> hands) {
+    int turn = turn_[kind];
+    if (next_[turn] == turn) {
+      std::ranges::fill(hands, turn);
+    } else {
+      for (int& hand : hands) hand = std::exchange(turn, next_[turn]);
+    }
+    turn_[kind] = turn;
+  }
+
  private:
   std::vector<int> next_;  // each class is a ring
   std::vector<int> turn_;
@@ -249,11 +264,18 @@ std::vector<int> deal(std::vector<Share> shares, const Classes& ranks, const Cla
 
   Dealer dealer(devices);
   std::vector<int> device_of(ranks.of.size(), -1);
-  for (std::size_t rank = 0; rank < device_of.size(); ++rank) {
-    Share*& share = next_share[ranks.of[rank]];
+  for (auto rank = ranks.of.begin(); rank != ranks.of.end();) {
+    const int group = *rank;
+    Share*& share = next_share[group];
+    const auto limit =
+        rank + std::min<std::ptrdiff_t>(share != nullptr ? share->ranks : 1, ranks.of.end() - rank);
+    const auto run_end =
+        std::find_if(rank + 1, limit, [group](int other) { return other != group; });
+    const std::span run(device_of.begin() + (rank - ranks.of.begin()), run_end - rank);
+    rank = run_end;
     if (share == nullptr) continue;
-    device_of[rank] = dealer.deal(share->device);
-    if (--share->ranks == 0) ++share;
+    dealer.deal(share->device, run);
+    if ((share->ranks -= static_cast<int>(run.size())) == 0) ++share;
   }
   return device_of;
 }
