@@ -4,10 +4,10 @@
 
 namespace rankfit::cli {
 
-[[gnu::weak]] Command plan_command();
-[[gnu::weak]] Command run_command();
-[[gnu::weak]] Command show_command();
-[[gnu::weak]] Command simulate_command();
-[[gnu::weak]] Command topo_command();
+Command plan_command();
+Command run_command();
+Command show_command();
+Command simulate_command();
+Command topo_command();
 
 }  // namespace rankfit::cli
