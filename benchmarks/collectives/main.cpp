@@ -73,10 +73,10 @@ class Contenders {
     enrol("broadcast_small_plain", 2000, [this] { plain_broadcast(small_); });
     enrol("gather_small", 2000, [this] { small_gather(); });
     enrol("gather_small_plain", 2000, [this] { plain_gather(small_); });
-    enrol("broadcast_large", 2, [this] { large_broadcast(false); });
-    enrol("broadcast_large_mpi", 2, [this] { large_mpi_bcast(false); });
-    enrol("broadcast_into_large", 2, [this] { large_broadcast(true); });
-    enrol("broadcast_into_large_mpi", 2, [this] { large_mpi_bcast(true); });
+    enrol("broadcast_large", 1, [this] { large_broadcast(false); });
+    enrol("broadcast_large_mpi", 1, [this] { large_mpi_bcast(false); });
+    enrol("broadcast_into_large", 1, [this] { large_broadcast(true); });
+    enrol("broadcast_into_large_mpi", 1, [this] { large_mpi_bcast(true); });
   }
 
  private:
@@ -105,7 +105,7 @@ class Silence : public benchmark::BenchmarkReporter {
 };
 
 void run(int argc, char** argv) {
-  constexpr int rounds = 15;
+  constexpr int rounds = 11;
   Contenders contenders;
   if (!contenders.agree_on_answers()) throw std::logic_error("the contenders' answers differ");
   if (argc > 1 && std::string_view(argv[1]) == "--check") return;
