@@ -83,4 +83,5 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_folder})
 
 if(PROJECT_IS_TOP_LEVEL)
   include(${package_templates}/Archives.cmake)
+  add_subdirectory(docs/examples) # they link these libraries, as a user's programs do
 endif()

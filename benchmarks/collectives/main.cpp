@@ -1,7 +1,6 @@
 // Run on two ranks. It checks that the contenders agree, and times them unless given --check.
 
-#include <benchmark/benchmark.h>
-
+#include <algorithm>
 #include <iostream>
 #include <numeric>
 #include <rankfit/collectives.hpp>
@@ -10,16 +9,24 @@
 #include <rankfit/testing/sources.hpp>
 
 #include "benchmarks/collectives/bare_mpi.hpp"
+#include "benchmarks/support/timings.hpp"
 
 namespace rankfit::benchmarks {
 namespace {
 
+/// Short calls are timed in batches, so that starting the other rank costs next to nothing.
+struct Contender {
+  std::string name;
+  int batch;
+  std::function<void()> call;
+};
+
 using Large = std::vector<double>;
 constexpr int large_count = (64 << 20) / sizeof(double);
 
-class Contenders {
+class Contest {
  public:
-  Contenders() {
+  Contest() {
     small_.fill(job_->rank() + 1);
     if (is_root()) std::iota(large_.begin(), large_.end(), 1);
   }
@@ -54,7 +61,7 @@ class Contenders {
     bool same = small_broadcast() == plain_broadcast(small_);
     same &= small_gather() == plain_gather(small_);
     for (const bool reuse : {false, true}) {
-      for (const auto send : {&Contenders::large_broadcast, &Contenders::large_mpi_bcast}) {
+      for (const auto send : {&Contest::large_broadcast, &Contest::large_mpi_bcast}) {
         if (!is_root()) large_.assign(large_count, 0);
         (this->*send)(reuse);
         same &= large_.size() == large_count && large_[0] == 1 && large_.back() == large_count;
@@ -65,32 +72,20 @@ class Contenders {
     return same && ordinals.front() != ordinals.back();
   }
 
-  /// The contenders take turns, so that a busy moment of the machine hits them alike.
-  void enrol_one_round() {
-    enrol("place", 200, [this] { placement(*mpi_communicator(MPI_COMM_WORLD)); });
-    enrol("place_bare", 200, [this] { replay_(); });
-    enrol("broadcast_small", 2000, [this] { small_broadcast(); });
-    enrol("broadcast_small_plain", 2000, [this] { plain_broadcast(small_); });
-    enrol("gather_small", 2000, [this] { small_gather(); });
-    enrol("gather_small_plain", 2000, [this] { plain_gather(small_); });
-    enrol("broadcast_large", 1, [this] { large_broadcast(false); });
-    enrol("broadcast_large_mpi", 1, [this] { large_mpi_bcast(false); });
-    enrol("broadcast_into_large", 1, [this] { large_broadcast(true); });
-    enrol("broadcast_into_large_mpi", 1, [this] { large_mpi_bcast(true); });
+  std::vector<Contender> contenders() {
+    return {{"place", 50, [this] { placement(*mpi_communicator(MPI_COMM_WORLD)); }},
+            {"place, theirs", 50, [this] { replay_(); }},
+            {"broadcast", 500, [this] { small_broadcast(); }},
+            {"broadcast, theirs", 500, [this] { plain_broadcast(small_); }},
+            {"gather", 500, [this] { small_gather(); }},
+            {"gather, theirs", 500, [this] { plain_gather(small_); }},
+            {"new", 1, [this] { large_broadcast(false); }},
+            {"new, theirs", 1, [this] { large_mpi_bcast(false); }},
+            {"reused", 1, [this] { large_broadcast(true); }},
+            {"reused, theirs", 1, [this] { large_mpi_bcast(true); }}};
   }
 
  private:
-  /// The count is fixed because both ranks must make the same calls.
-  static void enrol(const char* name, int iterations, std::function<void()> work) {
-    benchmark::RegisterBenchmark(name, [work = std::move(work)](benchmark::State& state) {
-      MPI_Barrier(MPI_COMM_WORLD);
-      while (state.KeepRunningBatch(state.max_iterations)) {
-        for (auto left = state.max_iterations; left > 0; --left) work();
-        MPI_Barrier(MPI_COMM_WORLD);
-      }
-    })->Iterations(iterations);
-  }
-
   std::unique_ptr<Communicator> job_ = mpi_communicator(MPI_COMM_WORLD);
   testing::FakeTopologySource machine_{testing::preset("frontier")};
   testing::FakeDeviceSource devices_{machine_.topology()};
@@ -99,20 +94,48 @@ class Contenders {
   Large large_ = Large(large_count);
 };
 
-class Silence : public benchmark::BenchmarkReporter {
-  bool ReportContext(const Context& /*context*/) override { return true; }
-  void ReportRuns(const std::vector<Run>& /*runs*/) override {}
-};
+constexpr int stop = -1;
 
-void run(int argc, char** argv) {
-  constexpr int rounds = 11;
-  Contenders contenders;
-  if (!contenders.agree_on_answers()) throw std::logic_error("the contenders' answers differ");
-  if (argc > 1 && std::string_view(argv[1]) == "--check") return;
-  benchmark::Initialize(&argc, argv);
-  for (int round = 0; round < rounds; ++round) contenders.enrol_one_round();
-  Silence silence;
-  benchmark::RunSpecifiedBenchmarks(contenders.is_root() ? nullptr : &silence);
+/// Both ranks run a batch of the contender that rank 0 names. False if it says to stop.
+bool play(const std::vector<Contender>& contenders, int index) {
+  MPI_Bcast(&index, 1, MPI_INT, 0, MPI_COMM_WORLD);
+  if (index == stop) return false;
+  for (int call = 0; call < contenders[index].batch; ++call) contenders[index].call();
+  MPI_Barrier(MPI_COMM_WORLD);
+  return true;
+}
+
+void time_and_report(const std::vector<Contender>& contenders) {
+  Timings timings;
+  for (int index = 0; index < std::ssize(contenders); ++index) {
+    timings.add(contenders[index].name, [&, index] { play(contenders, index); });
+  }
+  timings.run(0.03, 11);
+  play(contenders, stop);
+
+  const auto row = [&](auto report, const char* what, const char* beside, double target,
+                       const std::string& name) {
+    const int batch = std::ranges::find(contenders, name, &Contender::name)->batch;
+    report(what, beside, target, timings.seconds(name) / batch,
+           timings.seconds(name + ", theirs") / batch);
+  };
+  row(report_slowdown, "`place`, 2 real ranks, discovery aside", "the same MPI calls made bare",
+      1.5, "place");
+  row(report_slowdown, "checked `broadcast`, 64 MiB of doubles", "`MPI_Bcast` into a new vector",
+      1.15, "new");
+  row(report_slowdown, "checked `broadcast_into`, 64 MiB of doubles",
+      "`MPI_Bcast` into the same vector", 1.15, "reused");
+  row(report_speedup, "checked `broadcast`, 64 bytes", "the plain protocol", 3, "broadcast");
+  row(report_speedup, "checked `gather`, 64 bytes", "the plain protocol", 3, "gather");
+}
+
+void run(bool only_check) {
+  Contest contest;
+  if (!contest.agree_on_answers()) throw std::logic_error("the contenders' answers differ");
+  if (only_check) return;
+  const std::vector<Contender> contenders = contest.contenders();
+  if (contest.is_root()) return time_and_report(contenders);
+  for (bool playing = true; playing;) playing = play(contenders, stop);
 }
 
 }  // namespace
@@ -121,7 +144,7 @@ void run(int argc, char** argv) {
 int main(int argc, char** argv) {
   MPI_Init(&argc, &argv);
   try {
-    rankfit::benchmarks::run(argc, argv);
+    rankfit::benchmarks::run(argc > 1 && std::string_view(argv[1]) == "--check");
   } catch (const std::exception& failure) {
     std::cerr << failure.what() << '\n';
     MPI_Abort(MPI_COMM_WORLD, 1);

@@ -1,7 +1,6 @@
 include(../rigs/mpi/Mpis.cmake)
 
 set(examples ${PROJECT_SOURCE_DIR}/docs/examples)
-add_subdirectory(${examples} ${PROJECT_BINARY_DIR}/docs/examples)
 
 # Compiles with that MPI's own Fortran wrapper, so the project itself needs no Fortran compiler.
 function(rankfit_fortran_program name source mpi)
