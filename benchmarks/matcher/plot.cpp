@@ -14,7 +14,8 @@ constexpr int panel_width = 250;
 constexpr int panel_pitch = panel_width + 45;
 constexpr int panel_height = 280;
 constexpr std::array colours{"#d55e00", "#0072b2", "#56b4e9", "#009e73", "#777777"};
-constexpr std::array decades{"1 µs", "10 µs", "100 µs", "1 ms", "10 ms", "100 ms", "1 s", "10 s"};
+constexpr std::array decades{"100 ns", "1 µs",   "10 µs", "100 µs", "1 ms",
+                             "10 ms",  "100 ms", "1 s",   "10 s"};
 
 double x_of(int ranks) { return (std::log2(ranks) - 3) / 13 * panel_width; }
 double y_of(double seconds) {
@@ -29,7 +30,7 @@ std::string label(double x, double y, std::string_view anchor, std::string_view 
 std::string draw_panel(const Panel& panel, bool with_times) {
   std::string svg = label(panel_width / 2.0, -12, "middle", panel.title);
   for (int decade = 0; decade < std::ssize(decades); ++decade) {
-    const double y = y_of(std::pow(10, decade - 6));
+    const double y = y_of(std::pow(10, decade - 7));
     svg += fmt::format("<path d='M0 {:.0f}h{}' stroke='#ddd'/>\n", y, panel_width);
     if (with_times) svg += label(-8, y + 4, "end", decades[decade]);
   }
