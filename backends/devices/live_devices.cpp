@@ -74,8 +74,9 @@ VisibleGpus discover_gpus(const MachineFiles& files, const DeviceSource& cuda,
                                      {Vendor::amd, amd_from_files(files), &hip},
                                      {Vendor::intel, intel_from_files(files), nullptr}};
   std::erase_if(vendors, [&](const VendorSources& one) { return vendor && one.vendor != vendor; });
-  std::ranges::stable_sort(vendors, std::greater{},
-                           [](const VendorSources& one) { return one.files.listed; });
+  std::ranges::sort(vendors, {}, [](const VendorSources& one) {
+    return std::pair(-one.files.listed, one.vendor);
+  });
 
   VisibleGpus none;
   std::exception_ptr failure;

@@ -2,6 +2,7 @@
 // path as the first argument.
 
 #include <array>
+#include <functional>
 #include <rankfit/mpi.hpp>
 
 #include "backends/files/files.hpp"
@@ -73,7 +74,7 @@ int inspect_without_mpi(Inspection& inspection) {
       inspection);
 }
 
-int show_job(const ShowOptions& options, const std::string& command) {
+int show_job(const std::string& command, const ShowOptions& options) {
   Inspection inspection{options, live_launcher(), command, mpi_library_version()};
   const LauncherKind kind = inspection.launcher.kind;
   const bool has_mpi = kind != LauncherKind::none && kind != LauncherKind::torchrun;
@@ -85,6 +86,5 @@ int show_job(const ShowOptions& options, const std::string& command) {
 
 int main(int argc, char** argv) {
   using namespace rankfit::cli;
-  const auto show = [argv](const ShowOptions& options) { return show_job(options, argv[0]); };
-  return run_command_line({show_command_running(show)}, argc, argv);
+  return run_command_line({show_command_running(std::bind_front(show_job, argv[0]))}, argc, argv);
 }
