@@ -1,3 +1,3 @@
 add_executable(bench_run start_up.cpp)
-target_link_libraries(bench_run PRIVATE benchmark::benchmark)
+target_link_libraries(bench_run PRIVATE rankfit_timings)
 add_dependencies(bench_run rankfit_command)

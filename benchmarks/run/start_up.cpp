@@ -1,51 +1,47 @@
-// bench_run RANKFIT [BENCHMARK-OPTIONS]: the time from starting a wrapper around `true` to its end.
-#include <benchmark/benchmark.h>
+// bench_run RANKFIT: the time from starting a wrapper around `true` to its end.
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <cstdio>
+#include <cstdlib>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
+#include "benchmarks/support/timings.hpp"
+
 namespace {
 
-bool succeeds(const std::vector<char*>& arguments) {
-  pid_t child = 0;
-  int status = 0;
-  return ::posix_spawnp(&child, arguments[0], nullptr, nullptr, arguments.data(), ::environ) == 0 &&
-         ::waitpid(child, &status, 0) == child && status == 0;
-}
-
-void time_command(benchmark::State& state, std::vector<std::string> words) {
+void run_to_its_end(std::vector<std::string> words) {
   std::vector<char*> arguments(words.size() + 1);
   for (std::size_t at = 0; at < words.size(); ++at) arguments[at] = words[at].data();
-  for ([[maybe_unused]] const auto round : state) {
-    if (succeeds(arguments)) continue;
-    state.SkipWithError("the command failed");
-    break;
+  pid_t child = 0;
+  int status = 0;
+  if (::posix_spawnp(&child, arguments[0], nullptr, nullptr, arguments.data(), ::environ) != 0 ||
+      ::waitpid(child, &status, 0) != child || status != 0) {
+    throw std::runtime_error(words.front() + " failed");
   }
 }
 
-void add(const char* name, const std::vector<std::string>& words) {
-  // Many short repetitions, so that interleaving spreads any other load over all contenders.
-  benchmark::RegisterBenchmark(name, time_command, words)
-      ->Iterations(5)
-      ->Repetitions(60)
-      ->ReportAggregatesOnly()
-      ->Unit(benchmark::kMillisecond);
+void compare(const char* rankfit, std::string_view beside) {
+  rankfit::benchmarks::Timings timings;
+  timings.add("rankfit", [=] { run_to_its_end({rankfit, "run", "--", "true"}); });
+  timings.add("hwloc", [] { run_to_its_end({"hwloc-bind", "core:0", "--", "true"}); });
+  timings.run(0.05, 15);
+  rankfit::benchmarks::report_speedup("`rankfit run -- true`", beside, 3,
+                                      timings.seconds("rankfit"), timings.seconds("hwloc"));
 }
 
 }  // namespace
 
-int main(int argc, char** argv) {
-  benchmark::Initialize(&argc, argv);
-  if (argc != 2) {
-    std::fputs("usage: bench_run RANKFIT [BENCHMARK-OPTIONS]\n", stderr);
-    return 2;
-  }
-  add("rankfit", {argv[1], "run", "--", "true"});
-  add("hwloc", {"hwloc-bind", "core:0", "--", "true"});
-  add("env", {"env", "true"});  // the least that any wrapper costs
-  benchmark::RunSpecifiedBenchmarks();
+int main(int argc, char** argv) try {
+  if (argc != 2) throw std::invalid_argument("usage: bench_run RANKFIT");
+  compare(argv[1], "`hwloc-bind core:0 -- true`");
+  // Where hwloc's plugins are installed, loading them is much of its time.
+  ::setenv("HWLOC_PLUGINS_PATH", "", 1);
+  compare(argv[1], "the same without hwloc's plugins");
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
 }
