@@ -14,6 +14,7 @@ dependencies:
   - fmt
   - libboost-devel
   - libhwloc >=2.4,<3
+  - libxml2-devel # hwloc.pc requires it
   - nlohmann_json
   - openmpi
   - pugixml

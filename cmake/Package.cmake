@@ -78,7 +78,7 @@ configure_package_config_file(${package_templates}/rankfit-config.cmake.in
   package/rankfit-config.cmake INSTALL_DESTINATION ${package_folder}
   PATH_VARS CMAKE_INSTALL_INCLUDEDIR)
 write_basic_package_version_file(package/rankfit-config-version.cmake
-  COMPATIBILITY SameMinorVersion)
+  COMPATIBILITY AnyNewerVersion)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_folder})
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -1,6 +1,6 @@
 #include "core/findings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "backends/cuda/cuda_devices.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 

@@ -1,6 +1,6 @@
 #include "backends/driverless/machine_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include "base/text.hpp"

@@ -1,6 +1,6 @@
 #include "backends/hip/hip_devices.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

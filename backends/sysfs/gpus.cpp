@@ -1,6 +1,6 @@
 #include "backends/sysfs/gpus.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

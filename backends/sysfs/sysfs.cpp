@@ -1,6 +1,6 @@
 #include "backends/sysfs/sysfs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "backends/sysfs/cgroup.hpp"
 #include "backends/sysfs/gpus.hpp"

@@ -1,7 +1,7 @@
 // bench_matcher PLOT.svg times the contenders; bench_matcher --agree only compares their answers.
 
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/wait.h>
 #include <unistd.h>
 

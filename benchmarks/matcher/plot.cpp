@@ -1,6 +1,6 @@
 #include "benchmarks/matcher/plot.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cmath>

@@ -1,7 +1,7 @@
 // bench_plan SCENARIO HWLOC.xml...
 
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <hwloc.h>
 
 #include <filesystem>

@@ -1,6 +1,6 @@
 #include "cli/output/document.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <yaml-cpp/emitter.h>
 
 #include <nlohmann/json.hpp>

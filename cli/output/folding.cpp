@@ -1,6 +1,6 @@
 #include "cli/output/folding.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 

@@ -1,6 +1,6 @@
 #include "cli/output/plan_table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <unordered_map>

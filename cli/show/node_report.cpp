@@ -1,6 +1,6 @@
 #include "cli/show/node_report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 #include "cli/svg/machine_svg.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

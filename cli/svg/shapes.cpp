@@ -1,6 +1,6 @@
 #include "cli/svg/shapes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "cli/output/table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <rankfit/paths.hpp>

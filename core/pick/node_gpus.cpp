@@ -1,15 +1,13 @@
 #include "core/pick/node_gpus.hpp"
 
 #include <algorithm>
-#include <map>
-#include <set>
 
 #include "base/fail.hpp"
 
 namespace rankfit {
 namespace {
 
-using Identity = std::pair<GpuId, std::string>;  // with the UUID
+using Identity = std::pair<GpuId, std::string_view>;  // with the UUID
 
 bool names(const GpuId& wanted, const GpuId& id) {
   return wanted.pci == id.pci && (!wanted.partition || wanted.partition == id.partition);
@@ -48,28 +46,45 @@ void apply_options(NodeGpus& node, const Topology& topology, const PlanOptions& 
 /// A rank's list as identities. Entries that nothing tells apart are partitions, in their order.
 std::vector<Identity> identities(const std::vector<VisibleGpu>& gpus) {
   std::vector<Identity> list;
-  std::map<Identity, int> copies;
   list.reserve(gpus.size());
-  for (const VisibleGpu& gpu : gpus) ++copies[list.emplace_back(gpu.id, gpu.uuid)];
-  std::map<Identity, int> next_partition;
-  for (Identity& identity : list) {
-    if (copies[identity] > 1) identity.first.partition = next_partition[identity]++;
+  for (const VisibleGpu& gpu : gpus) list.emplace_back(gpu.id, gpu.uuid);
+  for (auto entry = list.begin(); entry != list.end(); ++entry) {
+    const Identity identity = *entry;
+    if (std::find(entry + 1, list.end(), identity) == list.end()) continue;
+    int partition = 0;
+    for (Identity& twin : list) {
+      if (twin == identity) twin.first.partition = partition++;
+    }
   }
   return list;
 }
 
+std::vector<Identity> all_identities(const Topology& topology,
+                                     std::span<const std::vector<Identity>> lists) {
+  std::vector<Identity> known;
+  known.reserve(topology.facts().gpus.size() + lists.front().size());
+  for (const Gpu& gpu : topology.facts().gpus) known.emplace_back(gpu.id, gpu.uuid);
+  for (const std::vector<Identity>& list : lists)
+    known.insert(known.end(), list.begin(), list.end());
+  std::ranges::sort(known);
+  known.erase(std::unique(known.begin(), known.end()), known.end());
+  return known;
+}
+
 /// Fills in a missing UUID or partition number where just one of `known` can be meant.
-Identity completed(const Identity& identity, const std::set<Identity>& known) {
-  const auto& [id, uuid] = identity;
-  std::vector<const Identity*> fuller;
-  for (auto other = known.lower_bound({{id.pci, std::nullopt}, ""});
-       other != known.end() && other->first.pci == id.pci; ++other) {
-    const bool adds_uuid = uuid.empty() && !other->second.empty() && other->first == id;
-    const bool adds_number =
-        !uuid.empty() && other->second == uuid && !id.partition && other->first.partition;
-    if (adds_uuid || adds_number) fuller.push_back(&*other);
-  }
-  return fuller.size() == 1 ? *fuller.front() : identity;
+Identity completed(const Identity& identity, std::span<const Identity> known) {
+  const GpuId& id = identity.first;
+  const std::string_view uuid = identity.second;
+  if (!uuid.empty() && id.partition) return identity;
+  const auto is_fuller = [&](const Identity& other) {
+    return uuid.empty() ? !other.second.empty() && other.first == id
+                        : other.first.partition && other.second == uuid;
+  };
+  const std::span<const Identity> same_device = std::ranges::equal_range(
+      known, id.pci, {}, [](const Identity& other) { return other.first.pci; });
+  return std::ranges::count_if(same_device, is_fuller) == 1
+             ? *std::ranges::find_if(same_device, is_fuller)
+             : identity;
 }
 
 PciLocation locate(const Topology& topology, const GpuId& id) {
@@ -140,29 +155,38 @@ NodeGpus gpus_seen_by(const Topology& topology, std::span<const RankFacts> ranks
       });
 
   std::vector<std::vector<Identity>> lists;
-  std::set<Identity> known;
-  for (const Gpu& gpu : topology.facts().gpus) known.emplace(gpu.id, gpu.uuid);
-  for (const int rank : sights.first) {
-    lists.push_back(identities(ranks[rank].devices.gpus));
-    known.insert(lists.back().begin(), lists.back().end());
-  }
-  std::map<Identity, const VisibleGpu*> distinct;
-  for (int sight = 0; sight < sights.count(); ++sight) {
-    const VisibleGpu* seen = ranks[sights.first[sight]].devices.gpus.data();
-    for (Identity& identity : lists[sight])
-      distinct.emplace(identity = completed(identity, known), seen++);
-  }
+  lists.reserve(sights.first.size());
+  for (const int rank : sights.first) lists.push_back(identities(ranks[rank].devices.gpus));
 
-  NodeGpus node{.list_of_rank = sights.of};
-  for (const auto& [identity, seen] : distinct) {
-    node.gpus.push_back({identity.first, seen->vendor, seen->name, identity.second,
-                         locate(topology, identity.first)});
-  }
-  for (const std::vector<Identity>& list : lists) {
-    std::vector<int>& indexes = node.lists.emplace_back();
-    for (const Identity& identity : list) {
-      indexes.push_back(static_cast<int>(std::distance(distinct.begin(), distinct.find(identity))));
+  const std::vector<Identity> known = all_identities(topology, lists);
+
+  struct Sighting {
+    Identity identity;
+    const VisibleGpu* gpu;
+    int* index;  // its entry in the node's lists
+  };
+  NodeGpus node{.lists = std::vector<std::vector<int>>(lists.size()), .list_of_rank = sights.of};
+  std::vector<Sighting> sightings;
+  sightings.reserve(lists.size() * lists.front().size());
+  for (std::size_t sight = 0; sight < lists.size(); ++sight) {
+    node.lists[sight].resize(lists[sight].size());
+    for (std::size_t ordinal = 0; ordinal < lists[sight].size(); ++ordinal) {
+      sightings.push_back({completed(lists[sight][ordinal], known),
+                           &ranks[sights.first[sight]].devices.gpus[ordinal],
+                           &node.lists[sight][ordinal]});
     }
+  }
+  std::ranges::sort(sightings, {}, &Sighting::identity);
+  node.gpus.reserve(lists.front().size());
+  for (const auto& [identity, gpu, index] : sightings) {
+    if (node.gpus.empty() || identity != Identity(node.gpus.back().id, node.gpus.back().uuid)) {
+      node.gpus.push_back({identity.first,
+                           gpu->vendor,
+                           {},
+                           std::string(identity.second),
+                           locate(topology, identity.first)});
+    }
+    *index = static_cast<int>(node.gpus.size()) - 1;
   }
   number_partitions(node.gpus);
   apply_options(node, topology, options);

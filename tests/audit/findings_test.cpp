@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <rankfit/audit.hpp>
 #include <rankfit/testing/sources.hpp>

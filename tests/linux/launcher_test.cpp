@@ -1,6 +1,6 @@
 #include "backends/linux/launcher.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "tests/support/support.hpp"

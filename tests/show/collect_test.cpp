@@ -1,6 +1,6 @@
 #include "cli/show/collect.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <rankfit/testing/cluster.hpp>
 #include <rankfit/testing/presets.hpp>

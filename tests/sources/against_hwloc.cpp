@@ -1,5 +1,5 @@
 // The sysfs source beside libhwloc reading the same tree.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <hwloc.h>
 
 #include <map>

@@ -1,6 +1,6 @@
 #include "tests/sources/fake_sysfs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <rankfit/paths.hpp>

@@ -1,6 +1,6 @@
 #include "backends/fake/cluster/meeting.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

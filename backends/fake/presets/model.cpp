@@ -1,6 +1,6 @@
 #include "backends/fake/presets/model.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
