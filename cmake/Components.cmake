@@ -8,6 +8,8 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 # Option structs are filled by designated initialisers that leave the rest at their defaults.
 add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wno-missing-field-initializers>")
+# In a unity build GCC takes each source for a header.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 if(RANKFIT_WERROR)
   add_compile_options(-Werror)
   # Clang 19 blames callers of stable_sort for a deprecated call inside libstdc++ 12.
