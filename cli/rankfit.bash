@@ -8,10 +8,10 @@ _rankfit() {
   elif [[ " ${COMP_WORDS[*]:0:COMP_CWORD} " == *" -- "* ]]; then
     : # the program and its arguments: left to the shell
   elif [[ $typed == -* ]]; then
-    words=$("$rankfit" "${COMP_WORDS[1]}" --help 2>/dev/null | sed -nE 's/^  (-.,)?(--[a-z-]+).*/\2/p')
+    words=$("$rankfit" "${COMP_WORDS[1]}" --help 2>/dev/null | sed -nE 's/^ {2,12}(-., *)?(--[a-z-]+).*/\2/p')
   elif [[ $before =~ ^--[a-z-]+$ ]]; then
     words=$("$rankfit" "${COMP_WORDS[1]}" --help 2>/dev/null |
-      sed -nE "s/^  (-.,)?$before ([A-Za-z]+(\|[A-Za-z]+)+).*/\2/p" | tr '|' '\n' | sed '/[A-Z]/d')
+      sed -nE "s/^ {2,12}(-., *)?$before ([A-Za-z]+(\|[A-Za-z]+)+).*/\2/p" | tr '|' '\n' | sed '/[A-Z]/d')
   fi
   mapfile -t COMPREPLY < <(compgen -W "$words" -- "$typed")
 }

@@ -6,8 +6,8 @@ rankfit_component(core
     matching/flow_network.cpp matching/graph.cpp matching/matcher.cpp
     pattern/binding.cpp pattern/mapper.cpp pattern/objects.cpp pattern/pattern.cpp pattern/prune.cpp
     pick/gpu_pick.cpp pick/nic_pick.cpp pick/node_gpus.cpp
-    planner/carve.cpp planner/claims.cpp planner/divide.cpp planner/homes.cpp planner/planner.cpp
-    planner/pool.cpp planner/regions.cpp planner/spill.cpp
+    planner/carve.cpp planner/claims.cpp planner/divide.cpp planner/hand_out.cpp planner/homes.cpp
+    planner/planner.cpp planner/pool.cpp planner/regions.cpp planner/spill.cpp
   PUBLIC rankfit_topology rankfit_transport
   PRIVATE Boost::headers)
 rankfit_add_subfolders()

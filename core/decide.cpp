@@ -1,6 +1,6 @@
 #include "core/decide.hpp"
 
-#include <algorithm>
+#include <array>
 
 #include "base/fail.hpp"
 #include "core/describe.hpp"
@@ -8,6 +8,7 @@
 #include "core/pattern/mapper.hpp"
 #include "core/pick/gpu_pick.hpp"
 #include "core/planner/divide.hpp"
+#include "core/planner/hand_out.hpp"
 #include "core/planner/pool.hpp"
 
 namespace rankfit {
@@ -15,9 +16,20 @@ namespace {
 
 std::vector<Seat> kept_seats(const Topology& topology, const NodeGpus& node,
                              std::span<const RankFacts> ranks, const PlanOptions& options) {
-  if (options.cpus || !options.reserve.empty() || options.cores_per_rank || options.no_smt ||
-      !options.map_by.empty() || !options.rank_by.empty() || !options.bind_to.empty()) {
-    refuse("the ranks keep their CPUs, so only the options for GPUs and NICs apply");
+  const std::array<std::pair<bool, const char*>, 7> cpu_options{
+      {{options.cpus.has_value(), "--cpus"},
+       {!options.reserve.empty(), "--reserve"},
+       {options.cores_per_rank.has_value(), "--cores-per-rank"},
+       {options.no_smt, "--no-smt"},
+       {!options.map_by.empty(), "--map-by"},
+       {!options.rank_by.empty(), "--rank-by"},
+       {!options.bind_to.empty(), "--bind-to"}}};
+  for (const auto& [given, name] : cpu_options) {
+    if (given)
+      refuse(
+          "{} does not apply while the ranks keep their CPUs; have them divided (simulate "
+          "--divide, or run without --keep-cpus)",
+          name);
   }
   std::vector<Seat> seats;
   seats.reserve(ranks.size());
@@ -42,25 +54,24 @@ std::vector<Seat> planned_seats(const Topology& topology, const NodeGpus& node, 
   std::vector<Seat> seats;
   if (mapping.pattern.limits.empty()) {
     seats = divide(topology, node, pool, ranks, options);
-    rebind_and_renumber(topology, pool, mapping, seats);
+    rebind_and_renumber(topology, pool, mapping, options.oversubscribe, seats);
   } else {
     const PatternMapper mapper(topology, node, pool, mapping, options);
     if (mapper.ranks() < count)
       refuse("--map-by: the pattern has room for {} of the node's {} ranks", mapper.ranks(), count);
     seats = mapper.seats(count);
   }
+  for (int local = 0; local < count && mapping.bind_to == Level::none; ++local)
+    seats[local].cpus = permitted(pool, ranks[local]);
+  if (auto handed = hand_out(node, ranks, seats)) return std::move(*handed);
+
+  pick_gpus(topology, node, options.gpus_per_rank, seats);
   for (int local = 0; local < count; ++local) {
-    Seat& seat = seats[local];
-    if (mapping.bind_to == Level::none) seat.cpus = permitted(pool, ranks[local]);
-    const bool sees_its_gpus =
-        std::ranges::all_of(seat.gpus, [&](int gpu) { return node.ordinal(local, gpu) >= 0; });
-    if (!sees_its_gpus || permitted(seat.cpus, ranks[local]) != seat.cpus) {
-      refuse(
-          "--map-by, --rank-by or --bind-to would give rank {} {}; without them each rank's limits "
-          "are kept",
-          ranks[local].rank,
-          sees_its_gpus ? "CPUs outside its cpuset" : "a GPU that it does not see");
-    }
+    if (suits(seats[local], node, ranks, local)) continue;
+    refuse(
+        "--map-by, --rank-by or --bind-to would give rank {} CPUs outside its cpuset; without them "
+        "each rank's limits are kept",
+        ranks[local].rank);
   }
   return seats;
 }

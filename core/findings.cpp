@@ -26,9 +26,10 @@ void add_for_all(Plan& plan, std::string_view code, Severity severity, std::stri
 
 void explain_distances(Plan& plan, Severity severity, std::string_view why_far) {
   add_where(plan, "gpu-remote", severity, why_far, [](const Placement& rank) {
-    return std::ranges::any_of(rank.gpus, [](const PlacedGpu& gpu) {
-      return gpu.distance == Distance::package || gpu.distance == Distance::remote;
-    });
+    if (rank.gpus.empty()) return false;
+    const Distance nearest =
+        std::ranges::min_element(rank.gpus, {}, &PlacedGpu::distance)->distance;
+    return nearest == Distance::package || nearest == Distance::remote;
   });
   add_where(
       plan, "gpu-unknown", Severity::note,
@@ -144,7 +145,9 @@ void explain_plan(const Topology& topology, const NodeGpus& node, const CpuSet& 
 
   CpuSet taken;
   for (const Seat& seat : seats) taken |= seat.cpus;
-  if (options.bind_to.empty()) explain_sharing(topology, taken, plan);
+  // Ranks bound to one socket overlap on purpose, as long as there is a core for each.
+  if (options.bind_to.empty() || seats.size() > topology.cores_of(taken).size())
+    explain_sharing(topology, taken, plan);
   add_where(
       plan, "spans-numa", Severity::note,
       "the cores are on several NUMA nodes; more ranks with fewer cores each would stay inside one",

@@ -1,17 +1,18 @@
 #include "backends/mpi/place.hpp"
 
 #include <rankfit/collectives.hpp>
-#include <rankfit/live_devices.hpp>
 #include <rankfit/live_topology.hpp>
 #include <rankfit/place.hpp>
+
+#include "backends/devices/chosen_vendor.hpp"
 
 namespace rankfit {
 
 Placement mpi::place_live(Communicator& job, const PlaceOptions& options) {
+  const std::unique_ptr<TopologySource> machine = agree(job, live_topology);
   // The caller hands the ordinal to the GPU runtime, so the driver itself has to give it.
-  const auto [machine, devices] =
-      agree(job, [] { return std::pair(live_topology(), live_devices(DeviceDiscovery::driver)); });
-  return place(job, *machine, *devices, options);
+  const ChosenVendorDevices devices(DeviceDiscovery::driver, *machine, options.plan.gpus);
+  return place(job, *machine, devices, options);
 }
 
 Placement place(MPI_Comm comm, const PlaceOptions& options) {

@@ -3,11 +3,11 @@
 #include <unistd.h>
 
 #include <cstdlib>
-#include <rankfit/live_devices.hpp>
 #include <rankfit/live_topology.hpp>
 #include <system_error>
 #include <utility>
 
+#include "backends/devices/chosen_vendor.hpp"
 #include "backends/files/files.hpp"
 #include "backends/files/process_environment.hpp"
 #include "base/fail.hpp"
@@ -24,37 +24,14 @@ namespace {
 constexpr int cannot_execute = 126;
 constexpr int not_found = 127;
 
-/// Asks the vendor of the GPUs that --gpus names, which need not be the machine's main one.
-class ChosenVendorDevices : public DeviceSource {
- public:
-  ChosenVendorDevices(const TopologySource& machine, const std::vector<GpuId>& chosen)
-      : machine_(machine), chosen_(chosen) {}
-
-  [[nodiscard]] VisibleGpus visible_gpus() const override {
-    return live_devices(DeviceDiscovery::files_first, vendor())->visible_gpus();
-  }
-
- private:
-  [[nodiscard]] std::optional<Vendor> vendor() const {
-    if (chosen_.empty()) return std::nullopt;
-    const Topology topology = machine_.topology();
-    for (const Gpu& gpu : topology.facts().gpus) {
-      if (gpu.id.pci == chosen_.front().pci) return gpu.vendor;
-    }
-    return std::nullopt;
-  }
-
-  const TopologySource& machine_;
-  const std::vector<GpuId>& chosen_;
-};
-
 /// The sockets are closed again when this returns.
 NodeOutcome decide_together(const Appointment& appointment, LauncherKind launcher,
                             const PlaceOptions& options) {
   const std::unique_ptr<Communicator> node = in_context(
       fmt::format("under {}", to_string(launcher)), [&] { return meet_locally(appointment); });
   const std::unique_ptr<TopologySource> machine = live_topology();
-  return place_node(*node, *machine, ChosenVendorDevices(*machine, options.plan.gpus), options);
+  const ChosenVendorDevices devices(DeviceDiscovery::files_first, *machine, options.plan.gpus);
+  return place_node(*node, *machine, devices, options);
 }
 
 Appointment appointment_for(const RunRequest& request, const Launcher& launcher) {

@@ -88,9 +88,14 @@ void merge(HostEntry& host, const HostEntry& again) {
     refuse("{} has another topology on an earlier line", in_quotes(host.name));
   }
   if (host.topology.empty()) host.topology = again.topology;
-  host.slots = std::min(limits::ranks, host.slots.value_or(1) + again.slots.value_or(1));
-  if (again.max_slots)
-    host.max_slots = std::min(limits::ranks, host.max_slots.value_or(0) + *again.max_slots);
+  const auto slots = [](const HostEntry& line) {
+    return line.slots.value_or(line.max_slots.value_or(1));
+  };
+  const auto most = [&](const HostEntry& line) { return line.max_slots.value_or(slots(line)); };
+  const int total = slots(host) + slots(again);
+  if (host.max_slots || again.max_slots)
+    host.max_slots = std::min(limits::ranks, most(host) + most(again));
+  host.slots = std::min(limits::ranks, total);
 }
 
 }  // namespace

@@ -40,7 +40,7 @@ int NodePlanner::ranks_with_own_threads() const { return capacity(topology_, poo
 std::vector<Seat> NodePlanner::seats(int ranks) const {
   if (mapper_) return mapper_->seats(ranks);
   std::vector<Seat> seats = plan_seats(topology_, gpus_, pool_, ranks, options_);
-  rebind_and_renumber(topology_, pool_, mapping_, seats);
+  rebind_and_renumber(topology_, pool_, mapping_, options_.oversubscribe, seats);
   return seats;
 }
 

@@ -221,8 +221,9 @@ Classes alike_devices(const CostTable& costs, std::span<const int> loads) {
   return classify(costs.devices(), [&](int device) { return digest[device]; }, alike);
 }
 
-std::vector<Share> match(const CostTable& costs, std::span<const int> supply, int count) {
-  Basin basin(costs, supply, {});
+std::vector<Share> match(const CostTable& costs, std::span<const int> supply, int count,
+                         std::span<const int> loads) {
+  Basin basin(costs, supply, loads);
   basin.fill(count);
   Dealer dealer(basin.devices());
   std::vector<Share> shares;

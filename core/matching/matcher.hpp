@@ -55,7 +55,9 @@ struct Share {
 };
 
 /// Gives devices to `count` ranks, at most `supply[g]` of them from group g, with the best score.
-std::vector<Share> match(const CostTable& costs, std::span<const int> supply, int count);
+/// Devices may start with `loads`.
+std::vector<Share> match(const CostTable& costs, std::span<const int> supply, int count,
+                         std::span<const int> loads = {});
 
 MatchScore score(const CostTable& costs, std::span<const Share> shares, int count);
 

@@ -15,14 +15,11 @@ class RankBinder {
   RankBinder(const Topology& topology, Level level, bool oversubscribe)
       : topology_(topology), level_(level), oversubscribe_(oversubscribe) {}
 
-  void split_evenly(const CpuSet& object, int ranks) {
-    Units units = units_of(topology_, object, Grain::cores);
-    if (ranks > std::ssize(units)) units = units_of(topology_, object, Grain::threads);
-    const int fit = std::min(ranks, static_cast<int>(units.size()));
+  void split(const CpuSet& object, int ranks) {
+    const int fit = std::min(ranks, object.size());
     if (fit < ranks && !oversubscribe_)
-      refuse_crowd(object, ranks, counted(units.size(), "thread"), fit, "");
-    const std::vector<CpuSet> shares =
-        carve(units, static_cast<int>(units.size()) / fit, std::vector<const CpuSet*>(fit));
+      refuse_crowd(object, ranks, counted(fit, "thread"), fit, "");
+    const std::vector<CpuSet> shares = split_evenly(topology_, object, fit);
     for (std::size_t rank = 0; rank < static_cast<std::size_t>(ranks); ++rank)
       bound_.push_back(shares[rank * fit / ranks]);
   }
@@ -117,7 +114,7 @@ std::vector<CpuSet> bind_ranks(const Topology& topology, const CpuSet& pool, con
     } else if (mapping.bind_to) {
       binder.bind_to(objects[object], ranks, targets, index, *mapping.bind_to);
     } else {
-      binder.split_evenly(objects[object], ranks);
+      binder.split(objects[object], ranks);
     }
   }
   return std::move(binder).result();

@@ -128,16 +128,14 @@ std::vector<Seat> PatternMapper::seats(int ranks) const {
     reorder(seats,
             round_robin_order(required_objects_at(topology_, pool_, mapping_.rank_by), places));
   }
-  const bool all_see_all = node_.lists.size() == 1;
-  if (innermost_ != Level::gpu || options_.gpus_per_rank != 1 || !all_see_all) {
+  if (innermost_ != Level::gpu || options_.gpus_per_rank != 1)
     pick_gpus(topology_, node_, options_.gpus_per_rank, seats);
-  }
-  if (mapping_.rank_by == Level::gpu && all_see_all) deal_over_gpus(seats);
+  if (mapping_.rank_by == Level::gpu) deal_over_gpus(seats);
   return seats;
 }
 
 void rebind_and_renumber(const Topology& topology, const CpuSet& pool, const Mapping& mapping,
-                         std::vector<Seat>& seats) {
+                         bool oversubscribe, std::vector<Seat>& seats) {
   if (mapping.rank_by == Level::gpu) {
     deal_over_gpus(seats);
   } else if (numbers_within_node(mapping.rank_by)) {
@@ -151,6 +149,14 @@ void rebind_and_renumber(const Topology& topology, const CpuSet& pool, const Map
     refuse(
         "--bind-to hwthread does not go with --cores-per-rank; --no-smt gives one thread of each "
         "core");
+  }
+  const std::size_t cores = topology.cores_of(pool).size();
+  if (seats.size() > cores && !oversubscribe && mapping.bind_to != Level::hwthread &&
+      mapping.bind_to != Level::none) {
+    refuse(
+        "--bind-to {} puts {} ranks on {} cores; use fewer ranks, --bind-to hwthread, or "
+        "--oversubscribe",
+        to_string(*mapping.bind_to), seats.size(), cores);
   }
   const std::vector<CpuSet> targets = required_objects_at(topology, pool, *mapping.bind_to);
   const ObjectIndex index(targets);

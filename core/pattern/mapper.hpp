@@ -33,6 +33,6 @@ class PatternMapper {
 
 /// Applies --bind-to and --rank-by to the seats of an automatic plan.
 void rebind_and_renumber(const Topology& topology, const CpuSet& pool, const Mapping& mapping,
-                         std::vector<Seat>& seats);
+                         bool oversubscribe, std::vector<Seat>& seats);
 
 }  // namespace rankfit

@@ -104,10 +104,13 @@ class NicPicker {
   }
 
  private:
-  /// The NICs of a rank with several GPUs are spread over those.
+  /// A rank with several GPUs has one NIC beside the nearest of them, or several spread over them.
   [[nodiscard]] int anchor_gpu(int rank, Round round) const {
     const std::vector<int>& gpus = seats_[rank].gpus;
-    return gpus.empty() ? -1 : gpus[round.index * gpus.size() / round.count];
+    if (gpus.empty()) return -1;
+    if (round.count > 1) return gpus[round.index * gpus.size() / round.count];
+    const std::vector<PlacedGpu>& held = ranks_[rank].gpus;
+    return gpus[std::ranges::min_element(held, {}, &PlacedGpu::distance) - held.begin()];
   }
 
   [[nodiscard]] Route route(int rank, int gpu, const Nic& nic) const {

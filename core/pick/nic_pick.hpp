@@ -5,7 +5,7 @@
 
 namespace rankfit {
 
-/// Fills in the NICs of `ranks`, whose CPUs and NUMA nodes are set: for each, one of those nearest
+/// Fills in the NICs of `ranks`, whose CPUs and GPUs are set: for each, one of those nearest
 /// to its GPU (or CPUs), with loads as even as can be, then with the most bandwidth.
 void pick_nics(const Topology& topology, const NodeGpus& node, std::span<const Seat> seats,
                const PlanOptions& options, std::span<Placement> ranks);

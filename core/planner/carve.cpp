@@ -129,4 +129,24 @@ std::vector<CpuSet> carve(std::span<const Unit> units, int share,
   return carve_hybrid(fast, slow, share, static_cast<int>(near.size()));
 }
 
+std::vector<CpuSet> split_evenly(const Topology& topology, const CpuSet& cpus, int ranks) {
+  const Units cores = units_of(topology, cpus, Grain::cores);
+  const int count = static_cast<int>(cores.size());
+  if (ranks <= count) return carve(cores, count / ranks, std::vector<const CpuSet*>(ranks));
+
+  const Units threads = units_of(topology, cpus, Grain::threads);
+  std::vector<Block> blocks = find_blocks(threads);
+  std::vector<int> block_of(ranks, no_block);
+  std::iota(block_of.begin(), block_of.begin() + count, 0);
+  spread_over_blocks(blocks, 1, block_of);
+  int share = cpus.size();
+  for (const Block& core : blocks) share = std::min(share, core.size / core.ranks);
+  std::vector<CpuSet> shares;
+  for (const Block& core : blocks) {
+    for (int rank = 0; rank < core.ranks; ++rank)
+      shares.push_back(join(std::span(threads).subspan(core.start + rank * share, share)));
+  }
+  return shares;
+}
+
 }  // namespace rankfit

@@ -10,4 +10,8 @@ namespace rankfit {
 std::vector<CpuSet> carve(std::span<const Unit> units, int share,
                           std::span<const CpuSet* const> near);
 
+/// Equal shares of `cpus`, in order: whole cores if there are enough, else threads of one core
+/// each, with as few ranks on a core as can be. There must be a thread for each rank.
+std::vector<CpuSet> split_evenly(const Topology& topology, const CpuSet& cpus, int ranks);
+
 }  // namespace rankfit

@@ -4,8 +4,10 @@
 #include <utility>
 
 #include "base/fail.hpp"
-#include "core/matching/matcher.hpp"
+#include "base/text.hpp"
+#include "core/pick/costs.hpp"
 #include "core/pick/gpu_pick.hpp"
+#include "core/planner/hand_out.hpp"
 #include "core/planner/planner.hpp"
 
 namespace rankfit {
@@ -38,11 +40,17 @@ class Divider {
       const bool all_equal = std::ranges::count(floors, floors.front()) == count_;
       const bool fit = capacity(topology_, pool_, as_held) >= count_;
       auto seats = all_equal && fit ? seats_with(as_held) : seats_by_rank(floors);
-      if (seats) return std::move(*seats);
-    } else if (!options_.oversubscribe) {
+      std::vector<Seat> unmoved = unmoved_seats();
+      return seats && flaws(*seats) <= flaws(unmoved) ? std::move(*seats) : std::move(unmoved);
+    }
+    if (options_.cores_per_rank) {
+      refuse("the ranks' own cpusets do not have {} for each; lower --cores-per-rank",
+             counted(*options_.cores_per_rank, "core"));
+    }
+    if (!options_.oversubscribe) {
       refuse(
-          "the ranks do not fit their own cpusets without sharing CPUs; use fewer ranks or cores, "
-          "or --oversubscribe");
+          "the ranks do not fit their own cpusets without sharing CPUs; use fewer ranks, or "
+          "--oversubscribe");
     }
     return unmoved_seats();
   }
@@ -73,38 +81,24 @@ class Divider {
 
   /// The plan for ranks that are all alike is the best there is, if its seats can be handed out.
   [[nodiscard]] std::optional<std::vector<Seat>> seats_with(const PlanOptions& options) const {
-    if (auto seats = handed_out(plan_seats(topology_, node_, pool_, count_, options))) return seats;
+    if (auto seats = hand_out(node_, ranks_, plan_seats(topology_, node_, pool_, count_, options)))
+      return seats;
     return seats_by_rank(options.cores_per_rank ? std::vector<int>(count_, *options.cores_per_rank)
                                                 : std::vector<int>());
   }
 
-  [[nodiscard]] bool suits(const Seat& seat, int rank) const {
-    return cpusets_[rank].includes(seat.cpus) &&
-           std::ranges::all_of(seat.gpus, [&](int gpu) { return node_.ordinal(rank, gpu) >= 0; });
-  }
-
-  [[nodiscard]] std::optional<std::vector<Seat>> handed_out(std::vector<Seat> seats) const {
-    int in_order = 0;
-    while (in_order < count_ && suits(seats[in_order], in_order)) ++in_order;
-    if (in_order == count_) return seats;
-
-    const Classes alike = classify(
-        count_, [&](int rank) { return node_.list_index(rank); },
-        [&](int a, int b) {
-          return node_.list_index(a) == node_.list_index(b) && cpusets_[a] == cpusets_[b];
-        });
-    CostTable costs(alike.count(), count_);
-    for (int group = 0; group < alike.count(); ++group) {
-      for (int seat = 0; seat < count_; ++seat) {
-        if (suits(seats[seat], alike.first[group])) costs.row(group)[seat] = 0;
+  /// The pick's priorities, by the farthest of each rank's CPUs. Less is better.
+  [[nodiscard]] std::pair<std::int64_t, std::int64_t> flaws(const std::vector<Seat>& seats) const {
+    std::vector<int> loads(node_.gpus.size(), 0);
+    std::int64_t crowding = 0;
+    std::int64_t cost = 0;
+    for (const Seat& seat : seats) {
+      for (const int gpu : seat.gpus) {
+        crowding += loads[gpu]++;
+        cost += cost_of(farthest_distance(topology_, seat.cpus, node_.gpus[gpu].location));
       }
     }
-    std::vector<Seat> by_rank;
-    for (const int seat : assign(costs, alike)) {
-      if (seat < 0 || seats[seat].cpus.empty()) return std::nullopt;
-      by_rank.push_back(std::exchange(seats[seat], {}));
-    }
-    return by_rank;
+    return {crowding, cost};
   }
 
   /// Picks each rank's GPUs first, then finds it cores near them.
@@ -138,10 +132,6 @@ class Divider {
 };
 
 }  // namespace
-
-CpuSet permitted(const CpuSet& pool, const RankFacts& rank) {
-  return rank.process.allowed.empty() ? pool : pool & rank.process.allowed;
-}
 
 std::vector<Seat> divide(const Topology& topology, const NodeGpus& node, const CpuSet& pool,
                          std::span<const RankFacts> ranks, const PlanOptions& options) {

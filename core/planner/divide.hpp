@@ -10,7 +10,4 @@ namespace rankfit {
 std::vector<Seat> divide(const Topology& topology, const NodeGpus& node, const CpuSet& pool,
                          std::span<const RankFacts> ranks, const PlanOptions& options);
 
-/// The part of `pool` that the rank's cpuset permits.
-CpuSet permitted(const CpuSet& pool, const RankFacts& rank);
-
 }  // namespace rankfit

@@ -18,35 +18,32 @@ int cost_of_home(const Topology& topology, const NodeGpus& node, const Region& r
   return least;
 }
 
+/// Whether every rank has a home, and no claim has two more ranks than another.
+bool is_complete(const CostTable& costs, std::span<const Share> shares, int ranks) {
+  const std::int64_t each = ranks / costs.devices();
+  const std::int64_t extra = ranks % costs.devices();
+  const MatchScore total = score(costs, shares, ranks);
+  return total.unplaced == 0 &&
+         total.crowding == costs.devices() * each * each + extra * (2 * each + 1);
+}
+
+/// Homes for `ranks` ranks in regions of these sizes, where the claims have `loads` already.
 class HomeSearch {
  public:
-  HomeSearch(CostTable costs, std::vector<int> sizes, int ranks)
-      : costs_(std::move(costs)), sizes_(std::move(sizes)), ranks_(ranks) {}
+  HomeSearch(const CostTable& costs, std::vector<int> sizes, int ranks, std::vector<int> loads = {})
+      : costs_(costs), sizes_(std::move(sizes)), ranks_(ranks), loads_(std::move(loads)) {}
 
-  struct Attempt {
-    std::vector<Share> shares;
-    MatchScore score;
-  };
-
-  [[nodiscard]] Attempt attempt(int share) const {
-    std::vector<int> room = sizes_;
-    for (int& ranks : room) ranks /= share;
-    std::vector<Share> shares = match(costs_, room, ranks_);
-    const MatchScore result = score(costs_, shares, ranks_);
-    return {std::move(shares), result};
-  }
-
-  /// Whether every rank has a home and no claim lacks a rank while another has two more.
-  [[nodiscard]] bool is_complete(const Attempt& attempt) const {
-    const std::int64_t each = ranks_ / costs_.devices();
-    const std::int64_t extra = ranks_ % costs_.devices();
-    return attempt.score.unplaced == 0 &&
-           attempt.score.crowding == costs_.devices() * each * each + extra * (2 * each + 1);
+  /// For as many of the ranks as there are shares of this size.
+  [[nodiscard]] std::vector<Share> with_share(int share) const {
+    std::vector<Share> shares = attempt(share).shares;
+    even_out(shares);
+    return shares;
   }
 
   /// Larger shares only take room away, so the score can only worsen: a bisection finds the last
   /// share that keeps the best. The largest conceivable one is tried first, as it often does.
-  [[nodiscard]] Attempt widest_as_good_as(Attempt best) const {
+  [[nodiscard]] std::vector<Share> with_widest_share() const {
+    Attempt best = attempt(1);
     int low = 1;
     int high =
         std::min(std::ranges::max(sizes_), std::reduce(sizes_.begin(), sizes_.end()) / ranks_);
@@ -58,7 +55,37 @@ class HomeSearch {
         high = share - 1;
       }
     }
-    return best;
+    even_out(best.shares);
+    return std::move(best.shares);
+  }
+
+  /// The search for the ranks that `settled` leaves out, in what their shares leave over.
+  [[nodiscard]] HomeSearch after(std::span<const Share> settled, int share) const {
+    HomeSearch rest(costs_, sizes_, ranks_, std::vector<int>(costs_.devices(), 0));
+    for (const auto& [region, claim, ranks] : settled) {
+      rest.sizes_[region] -= ranks * share;
+      rest.loads_[claim] += ranks;
+      rest.ranks_ -= ranks;
+    }
+    return rest;
+  }
+
+  [[nodiscard]] int ranks() const { return ranks_; }
+
+ private:
+  struct Attempt {
+    std::vector<Share> shares;
+    MatchScore score;
+  };
+
+  [[nodiscard]] Attempt attempt(int share) const {
+    std::vector<int> room = sizes_;
+    for (int& ranks : room) ranks /= share;
+    std::vector<Share> shares = match(costs_, room, ranks_, loads_);
+    MatchScore result = score(costs_, shares, ranks_);
+    for (const Share& added : shares)
+      result.crowding += loads_.empty() ? 0 : std::int64_t{2} * added.ranks * loads_[added.device];
+    return {std::move(shares), result};
   }
 
   /// Moves ranks to regions that are as near and less crowded. No share gets smaller than the
@@ -87,10 +114,10 @@ class HomeSearch {
     }
   }
 
- private:
-  CostTable costs_;
+  const CostTable& costs_;
   std::vector<int> sizes_;
   int ranks_;
+  std::vector<int> loads_;
 };
 
 }  // namespace
@@ -108,15 +135,17 @@ std::optional<std::vector<Share>> choose_homes(const Topology& topology, const N
       costs.row(region)[claim] = cost_of_home(topology, node, regions[region], claims[claim]);
     }
   }
-  const HomeSearch search(std::move(costs), std::move(sizes), ranks);
-  HomeSearch::Attempt best = search.attempt(share.value_or(1));
-  if (!share || !search.is_complete(best)) {
-    if (share) best = search.attempt(1);
-    if (!search.is_complete(best)) return std::nullopt;
-    best = search.widest_as_good_as(std::move(best));
+  const HomeSearch search(costs, std::move(sizes), ranks);
+  if (share) {
+    std::vector<Share> homes = search.with_share(*share);
+    if (const HomeSearch spillers = search.after(homes, *share); spillers.ranks() > 0) {
+      std::ranges::copy(spillers.with_widest_share(), std::back_inserter(homes));
+    }
+    if (is_complete(costs, homes, ranks)) return homes;
   }
-  search.even_out(best.shares);
-  return std::move(best.shares);
+  std::vector<Share> homes = search.with_widest_share();
+  if (!is_complete(costs, homes, ranks)) return std::nullopt;
+  return homes;
 }
 
 }  // namespace rankfit

@@ -49,23 +49,47 @@ void share_out(const Region& region, std::span<Tenant* const> tenants,
     tenants[index]->cpus = std::move(shares[index]);
 }
 
-void carve_regions(const NodeGpus& node, const SeatRequest& request,
-                   std::span<const Region> regions, std::optional<int> exact,
+/// Gives the region's tenants threads; or whole cores, if this region has enough of them.
+void share_threads(const Topology& topology, const Region& region,
+                   std::span<Tenant* const> tenants) {
+  std::vector<CpuSet> shares =
+      split_evenly(topology, region.cpus, static_cast<int>(tenants.size()));
+  for (std::size_t index = 0; index < shares.size(); ++index)
+    tenants[index]->cpus = std::move(shares[index]);
+}
+
+void carve_regions(const Topology& topology, const NodeGpus& node, const SeatRequest& request,
+                   std::span<const Region> regions, Grain grain, std::optional<int> exact,
                    std::vector<Tenant>& tenants) {
+  const auto near_cpus = [&](const Tenant* tenant) {
+    const std::vector<int>& gpus = request.claims[tenant->claim].gpus;
+    return gpus.empty() ? nullptr : &node.gpus[gpus.front()].location.near_cpus;
+  };
+  // Whole shares go to the first tenants of a region, so those are the local ones. Threads are
+  // handed out in order, so tenants follow their GPUs' caches.
+  const auto turn = [&](const Tenant* tenant) {
+    const CpuSet* near = near_cpus(tenant);
+    const bool is_local = near != nullptr && near->intersects(regions[tenant->region].cpus);
+    return std::tuple(tenant->region, exact && !is_local,
+                      grain == Grain::threads && is_local ? near->first() : 0, tenant);
+  };
   std::vector<Tenant*> all;
   all.reserve(tenants.size());
   for (Tenant& tenant : tenants) all.push_back(&tenant);
-  std::ranges::stable_sort(all, {}, &Tenant::region);
+  std::ranges::sort(all, {}, turn);
+
   std::vector<const CpuSet*> near;
   for (int region = 0; region < std::ssize(regions); ++region) {
     const std::span<Tenant* const> here =
         std::ranges::equal_range(all, region, {}, &Tenant::region);
-    near.clear();
-    for (const Tenant* tenant : here) {
-      const std::vector<int>& gpus = request.claims[tenant->claim].gpus;
-      near.push_back(gpus.empty() ? nullptr : &node.gpus[gpus.front()].location.near_cpus);
+    if (here.empty()) continue;
+    if (grain == Grain::threads) {
+      share_threads(topology, regions[region], here);
+    } else {
+      near.resize(here.size());
+      std::ranges::transform(here, near.begin(), near_cpus);
+      share_out(regions[region], here, near, exact);
     }
-    if (!here.empty()) share_out(regions[region], here, near, exact);
   }
 }
 
@@ -98,7 +122,7 @@ std::optional<std::vector<Seat>> try_grain(const Topology& topology, const NodeG
   auto homes = choose_homes(topology, node, regions, request.claims, request.ranks, exact);
   if (!homes) return std::nullopt;
   std::vector<Tenant> tenants = tenants_of(std::move(*homes), regions, request.ranks);
-  carve_regions(node, request, regions, exact, tenants);
+  carve_regions(topology, node, request, regions, grain, exact, tenants);
   if (exact && !top_up(topology, request, regions, tenants)) return std::nullopt;
 
   std::vector<Seat> seats;

@@ -66,6 +66,31 @@ BOOST_AUTO_TEST_CASE(disjoint_masks_keep_their_size_unless_cores_are_counted) {
              "18-23 6-11 42-47 30-35");
 }
 
+BOOST_AUTO_TEST_CASE(a_pattern_over_gpus_follows_what_each_rank_sees) {
+  const Topology machine = crossed();
+  const std::vector ranks{rank_on(machine, machine.cpus(), {{1}}),
+                          rank_on(machine, machine.cpus(), {{0}})};
+  BOOST_TEST(cpus_of(decided(machine, ranks, CpuPolicy::divide, {.map_by = "ppr:1:gpu"})) ==
+             "0-3 4-7");
+}
+
+BOOST_AUTO_TEST_CASE(a_count_of_cores_that_a_cpuset_lacks_is_refused) {
+  const Topology machine = crossed();
+  std::vector ranks{rank_on(machine, {0}), rank_on(machine, machine.cpus())};
+  ranks[0].process.allowed = {0};
+  BOOST_TEST(fails_with(ErrorKind::input, "lower --cores-per-rank", [&] {
+    decided(machine, ranks, CpuPolicy::widen, {.cores_per_rank = 2, .oversubscribe = true});
+  }));
+}
+
+BOOST_AUTO_TEST_CASE(uneven_masks_that_are_local_already_stay_so) {
+  const Topology machine(with_gpus(machine_of({.packages = 2}), {0, 0, 1, 1}));
+  const Plan node = decided(
+      machine, {rank_on(machine, {0, 1, 2, 3}), rank_on(machine, {4, 5}), rank_on(machine, {6, 7})},
+      CpuPolicy::divide);
+  BOOST_TEST(finding(node, "gpu-remote").empty());
+}
+
 BOOST_AUTO_TEST_CASE(a_lone_unbound_rank_goes_to_its_gpu) {
   const Topology machine = crossed();
   BOOST_TEST(cpus_of(decided(machine, {rank_on(machine, machine.cpus())}, CpuPolicy::divide)) ==

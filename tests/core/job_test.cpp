@@ -100,6 +100,8 @@ BOOST_AUTO_TEST_CASE(both_dialects_are_read_as_people_save_them) {
         "a : 2\rb count=1 user=me\r", "a\nb slots=1\nA\n", "a:1\nb:1#one\na:1"}) {
     BOOST_TEST(summary_of(text) == "[a 2 - ][b 1 - ]");
   }
+  BOOST_TEST(summary_of("a slots=4 max_slots=5\na slots=4") == "[a 8 9 ]");
+  BOOST_TEST(summary_of("a max_slots=2\na max_slots=2") == "[a 4 4 ]");
   BOOST_TEST(summary_of("a max-slots=4 topology=preset:frontier") == "[a - 4 preset:frontier]");
   BOOST_TEST(summary_of("fe80::1 topology='synthetic:core:4 pu:1'") ==
              "[fe80::1 - - synthetic:core:4 pu:1]");

@@ -175,6 +175,11 @@ BOOST_AUTO_TEST_CASE(ranks_without_a_gpu_take_the_nics_near_their_cpus) {
                         [&] { plan(machine, 1, {.nics = {"l"}}); }));
 }
 
+BOOST_AUTO_TEST_CASE(one_nic_for_several_gpus_is_that_of_the_nearest) {
+  BOOST_TEST(nics_of(plan(testing::preset("juwels-booster"), 4, {.gpus_per_rank = 2})) ==
+             "mlx5_1 mlx5_0 mlx5_3 mlx5_2");
+}
+
 BOOST_AUTO_TEST_CASE(a_rank_with_several_gpus_spreads_its_nics_over_them) {
   BOOST_TEST(
       nics_of(plan(testing::preset("dgx-a100"), 2, {.gpus_per_rank = 4, .nics_per_rank = 2})) ==

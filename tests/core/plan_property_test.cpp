@@ -148,6 +148,13 @@ BOOST_AUTO_TEST_CASE(any_count_of_cores_and_gpus_that_fits_is_given_exactly) {
     require_even_gpus(machine, node, gpus);
     for (const Placement& rank : node.ranks)
       BOOST_REQUIRE(usable_cores(machine, rank.cpus) == each);
+    if (gpus > 1) continue;
+    int room = 0;
+    for (const NumaDomain& domain : machine.domains())
+      room += usable_cores(machine, domain.cpus) / each;
+    const auto unspilt = std::ranges::count_if(
+        node.ranks, [](const Placement& rank) { return rank.numa.size() == 1; });
+    BOOST_REQUIRE(unspilt == std::min<std::ptrdiff_t>(room, std::ssize(node.ranks)));
   }
 }
 

@@ -106,6 +106,25 @@ BOOST_AUTO_TEST_CASE(ranks_beyond_the_cores_get_threads_and_beyond_those_need_le
   BOOST_TEST(!finding(crowded, "oversubscribed").empty());
 }
 
+BOOST_AUTO_TEST_CASE(as_few_ranks_share_a_core_as_can_be_and_none_straddles_two) {
+  BOOST_TEST(cpus_of(plan(Topology(machine_of({.cores = 2, .threads = 4})), 3)) == "0,2 4,6 1,3");
+  const Topology frontier = testing::preset("frontier");
+  const Plan node = plan(frontier, 65);
+  BOOST_TEST(node.findings.at(0).ranks.size() == 2U);
+  BOOST_TEST(finding(node, "idle-cores").empty());
+  BOOST_TEST(fails_with(ErrorKind::input, "65 ranks on 64 cores",
+                        [&] { plan(frontier, 65, {.bind_to = "core"}); }));
+  BOOST_TEST(!finding(plan(frontier, 129, {.oversubscribe = true, .bind_to = "hwthread"}),
+                      "oversubscribed")
+                  .empty());
+}
+
+BOOST_AUTO_TEST_CASE(only_the_ranks_that_no_node_has_room_for_spill) {
+  const Topology frontier = testing::preset("frontier");
+  BOOST_TEST(plan(frontier, 5, {.cores_per_rank = 12}).findings.at(0).ranks.size() == 1U);
+  BOOST_TEST(plan(frontier, 6, {.cores_per_rank = 10}).findings.at(0).ranks.size() == 2U);
+}
+
 BOOST_AUTO_TEST_CASE(a_share_too_large_for_its_node_spills_to_the_nearest_cores) {
   BOOST_TEST(cpus_of(plan(testing::preset("juwels-booster"), 4,
                           {.cores_per_rank = 12, .no_smt = true})) == "12-23 0-11 36-47 24-35");
