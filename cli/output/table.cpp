@@ -18,8 +18,8 @@ std::size_t letters(std::string_view text) {
 std::string_view take_line(std::string_view& text, std::size_t width) {
   std::size_t end = 0;
   for (std::size_t taken = 0; end < text.size() && taken < width; ++taken) {
-    while (++end < text.size() && continues_letter(text[end])) {
-    }
+    ++end;
+    while (end < text.size() && continues_letter(text[end])) ++end;
   }
   if (end < text.size() && text[end] != ' ') {
     const std::size_t space = text.rfind(' ', end);

@@ -46,6 +46,7 @@ void declare(CLI::App& app, const Option& option) {
                                  : "; put a list with spaces in quotes");
   }
   std::vector<std::string_view> known;
+  known.reserve(command.options.size());
   for (const Option& option : command.options) known.push_back(split(option.names, ',').back());
   word = word.substr(0, word.find('='));
   refuse("{} has no option {}{}", command.name, in_quotes(word), suggestion(word, known));

@@ -1,6 +1,7 @@
 #include "core/job/exports.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_map>
 #include <utility>
 
@@ -17,8 +18,7 @@ std::string hex_mask(const std::vector<int>& numbers) {
   std::vector<int> nibbles(std::ranges::max(numbers) / 4 + 1, 0);
   for (const int number : numbers) nibbles[number / 4] |= 1 << number % 4;
   std::string mask = "0x";
-  for (auto nibble = nibbles.rbegin(); nibble != nibbles.rend(); ++nibble)
-    mask += "0123456789abcdef"[*nibble];
+  for (const int nibble : std::views::reverse(nibbles)) mask += "0123456789abcdef"[nibble];
   return mask;
 }
 

@@ -52,6 +52,8 @@ Plan plan_job(const std::vector<Host>& hosts, std::optional<int> ranks, const Pl
   }
   std::vector<HostRoom> rooms;
   std::vector<int> natural;
+  rooms.reserve(hosts.size());
+  natural.reserve(hosts.size());
   for (const int machine : machines.of)
     natural.push_back(rooms.emplace_back(room_of_machine[machine]).natural);
   const std::vector<int> counts =

@@ -51,9 +51,8 @@ Classes classify(int items, Hash hash, Alike alike) {
       classes.size.push_back(0);
     }
     const int found = slot;
-    const int start = item;
-    while (++item < items && alike(start, item)) {
-    }
+    const int start = item++;
+    while (item < items && alike(start, item)) ++item;
     std::fill(classes.of.begin() + start, classes.of.begin() + item, found);
     classes.size[found] += item - start;
 

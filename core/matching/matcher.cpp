@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 #include <utility>
 
 #include "core/matching/flow_network.hpp"
@@ -260,8 +261,7 @@ std::vector<int> assign(const CostTable& costs, const Classes& ranks, std::span<
 
 std::vector<int> deal(std::vector<Share> shares, const Classes& ranks, const Classes& devices) {
   std::vector<Share*> next_share(ranks.count(), nullptr);
-  for (auto share = shares.rbegin(); share != shares.rend(); ++share)
-    next_share[share->group] = &*share;
+  for (Share& share : std::views::reverse(shares)) next_share[share.group] = &share;
 
   Dealer dealer(devices);
   std::vector<int> device_of(ranks.of.size(), -1);
@@ -276,7 +276,8 @@ std::vector<int> deal(std::vector<Share> shares, const Classes& ranks, const Cla
     rank = run_end;
     if (share == nullptr) continue;
     dealer.deal(share->device, run);
-    if ((share->ranks -= static_cast<int>(run.size())) == 0) ++share;
+    share->ranks -= static_cast<int>(run.size());
+    if (share->ranks == 0) ++share;
   }
   return device_of;
 }

@@ -58,7 +58,8 @@ class RankBinder {
     for (int rank = 0; rank < ranks; ++rank) {
       const int target =
           std::ranges::min(touching, {}, [&](int candidate) { return uses_[candidate]; });
-      if (++uses_[target] > 1 && !oversubscribe_ &&
+      ++uses_[target];
+      if (uses_[target] > 1 && !oversubscribe_ &&
           uses_[target] > std::ssize(topology_.cores_of(targets[target]))) {
         refuse(
             "--bind-to {} puts {} on CPUs {}, which is more than one a core; use fewer ranks, {}or "

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <ranges>
 #include <utility>
 
 #include "base/fail.hpp"
@@ -19,8 +20,7 @@ Lineage lineage(const Topology& topology, const PciLocation& device) {
       topology.packages(), [&](const CpuSet& cpus) { return cpus.intersects(device.local_cpus); });
   Lineage steps{package - topology.packages().begin(),
                 device.local_cpus.empty() ? -1 : device.local_cpus.first()};
-  for (auto hop = device.chain.rbegin(); hop != device.chain.rend(); ++hop) {
-    const PciAddress& address = hop->address;
+  for (const auto& [address, link] : std::views::reverse(device.chain)) {
     steps.push_back(std::int64_t{address.domain} << 16 | address.bus << 8 | address.device << 3 |
                     address.function);
   }

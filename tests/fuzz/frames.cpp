@@ -33,7 +33,6 @@ void read_payload(rankfit::ConstBytes bytes) {
 
 }  // namespace
 
-// NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   for (const auto read : {read_frame, read_payload}) {
     try {

@@ -28,7 +28,6 @@ rankfit::Environment environment_from(std::string_view text) {
 
 }  // namespace
 
-// NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const std::string_view text(reinterpret_cast<const char*>(data), size);
   const rankfit::Launcher launcher = rankfit::detect_launcher(environment_from(text), [&] {

@@ -5,7 +5,6 @@
 #include "backends/common/xml.hpp"
 #include "backends/nccl/nccl.hpp"
 
-// NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   try {
     const auto document = rankfit::parse_xml({reinterpret_cast<const char*>(data), size});

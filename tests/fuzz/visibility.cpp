@@ -17,7 +17,6 @@ void require_distinct_below(const std::vector<int>& gpus, std::size_t count) {
 
 }  // namespace
 
-// NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace rankfit;
   const std::string_view list(reinterpret_cast<const char*>(data), size);

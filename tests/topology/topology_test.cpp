@@ -39,7 +39,7 @@ BOOST_AUTO_TEST_CASE(operations_agree_with_a_bitset) {
   std::mt19937 random(1);
   for (int trial = 0; trial < 2000; ++trial) {
     const Bits a = random();
-    const Bits b = trial % 2 == 0 ? random() : random() & random() & a.to_ulong();
+    const Bits b = Bits(random()) & (trial % 2 == 0 ? ~Bits() : a);
     BOOST_REQUIRE((set_of(a) | set_of(b)) == set_of(a | b));
     BOOST_REQUIRE((set_of(a) & set_of(b)) == set_of(a & b));
     BOOST_REQUIRE(set_of(a) - set_of(b) == set_of(a & ~b));
