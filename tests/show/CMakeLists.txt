@@ -7,6 +7,8 @@ rankfit_test_program(show
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
 rankfit_add_test(show.scenario COMMAND ${here}/scenario.sh)
 if(NOT RANKFIT_WITH_MPI)
+  rankfit_add_test(show.not_built_in COMMAND rankfit_command show)
+  set_tests_properties(show.not_built_in PROPERTIES PASS_REGULAR_EXPRESSION "not built in")
   return()
 endif()
 
