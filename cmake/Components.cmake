@@ -10,10 +10,10 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wno-missing-field-initializers>")
 # In a unity build GCC takes each source for a header.
 add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+# Clang 19 blames callers of stable_sort for a deprecated call inside libstdc++ 12.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-deprecated-declarations>)
 if(RANKFIT_WERROR)
   add_compile_options(-Werror)
-  # Clang 19 blames callers of stable_sort for a deprecated call inside libstdc++ 12.
-  add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-deprecated-declarations>)
 endif()
 
 # A folder's code as the static library rankfit_<name>. Its include/ folder holds the public
