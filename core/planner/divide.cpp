@@ -33,16 +33,13 @@ class Divider {
   [[nodiscard]] std::vector<Seat> seats() const {
     const std::vector<int> floors =
         options_.cores_per_rank ? std::vector<int>() : cores_held_apart();
-    if (auto seats = seats_with(options_); seats && reach(*seats, floors)) return std::move(*seats);
+    std::optional<std::vector<Seat>> seats = seats_with(options_);
     if (!floors.empty()) {
-      PlanOptions as_held = options_;
-      as_held.cores_per_rank = floors.front();
-      const bool all_equal = std::ranges::count(floors, floors.front()) == count_;
-      const bool fit = capacity(topology_, pool_, as_held) >= count_;
-      auto seats = all_equal && fit ? seats_with(as_held) : seats_by_rank(floors);
+      if (!seats || !reach(*seats, floors)) seats = seats_as_large_as(floors);
       std::vector<Seat> unmoved = unmoved_seats();
       return seats && flaws(*seats) <= flaws(unmoved) ? std::move(*seats) : std::move(unmoved);
     }
+    if (seats) return std::move(*seats);
     if (options_.cores_per_rank) {
       refuse("the ranks' own cpusets do not have {} for each; lower --cores-per-rank",
              counted(*options_.cores_per_rank, "core"));
@@ -85,6 +82,15 @@ class Divider {
       return seats;
     return seats_by_rank(options.cores_per_rank ? std::vector<int>(count_, *options.cores_per_rank)
                                                 : std::vector<int>());
+  }
+
+  [[nodiscard]] std::optional<std::vector<Seat>> seats_as_large_as(
+      const std::vector<int>& floors) const {
+    PlanOptions as_held = options_;
+    as_held.cores_per_rank = floors.front();
+    const bool all_equal = std::ranges::count(floors, floors.front()) == count_;
+    const bool fit = capacity(topology_, pool_, as_held) >= count_;
+    return all_equal && fit ? seats_with(as_held) : seats_by_rank(floors);
   }
 
   /// The pick's priorities, by the farthest of each rank's CPUs. Less is better.
