@@ -83,17 +83,11 @@ void explain_sharing(const Topology& topology, const CpuSet& taken, Plan& plan) 
                 "ranks take turns on the same CPUs; use fewer ranks on a node");
     return;
   }
-  std::vector<int> users(topology.cores().size(), 0);
-  for (const Placement& rank : plan.ranks) {
-    for (const int core : topology.cores_of(rank.cpus)) ++users[core];
-  }
-  if (std::ranges::max(users) < 2) return;
-  add_where(plan, "shared-core", Severity::warning,
-            "ranks have threads of one core; use no more ranks than cores",
-            [&](const Placement& rank) {
-              return std::ranges::any_of(topology.cores_of(rank.cpus),
-                                         [&](int core) { return users[core] > 1; });
-            });
+  const std::vector<int> sharing = sharing_cores(topology, plan.ranks);
+  add_where(
+      plan, "shared-core", Severity::warning,
+      "ranks have threads of one core; use no more ranks than cores",
+      [&](const Placement& rank) { return std::ranges::binary_search(sharing, rank.local_rank); });
 }
 
 std::string why_no_gpu(const VisibleGpus& devices) {
@@ -120,6 +114,21 @@ std::vector<Finding> FindingSet::sorted() && {
   for (Finding& finding : findings_) std::ranges::sort(finding.ranks);
   std::ranges::stable_sort(findings_, std::greater(), &Finding::severity);
   return std::move(findings_);
+}
+
+std::vector<int> sharing_cores(const Topology& topology, const std::vector<Placement>& ranks) {
+  std::vector<int> users(topology.cores().size(), 0);
+  for (const Placement& rank : ranks) {
+    for (const int core : topology.cores_of(rank.cpus)) ++users[core];
+  }
+  const auto is_shared = [&](int core) { return users[core] > 1; };
+  std::vector<int> sharing;
+  if (std::ranges::none_of(users, [](int count) { return count > 1; })) return sharing;
+  for (int index = 0; index < std::ssize(ranks); ++index) {
+    if (std::ranges::any_of(topology.cores_of(ranks[index].cpus), is_shared))
+      sharing.push_back(index);
+  }
+  return sharing;
 }
 
 void explain_pick(const NodeGpus& node, std::span<const Seat> seats, Plan& plan) {

@@ -22,6 +22,9 @@ class FindingSet {
   std::map<std::tuple<std::string, Severity, std::string>, std::size_t> index_;
 };
 
+/// The positions of the ranks that touch a core which another of `ranks` touches too.
+std::vector<int> sharing_cores(const Topology& topology, const std::vector<Placement>& ranks);
+
 /// What a pick could not make right, for ranks that kept their CPUs.
 void explain_pick(const NodeGpus& node, std::span<const Seat> seats, Plan& plan);
 

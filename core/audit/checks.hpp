@@ -39,9 +39,6 @@ void check_gpus(const Standing& standing, Verdicts& verdicts);
 void check_nics(const Standing& standing, Verdicts& verdicts);
 void check_links(const Standing& standing, bool with_nics, Verdicts& verdicts);
 
-/// The ranks that touch a core which another of `ranks` touches too.
-LocalRanks sharing_cores(const Topology& topology, const std::vector<Placement>& ranks);
-
 bool is_local_to_gpus(const Placement& rank);
 
 }  // namespace rankfit

@@ -173,17 +173,6 @@ bool has_near_memory(const Topology& topology, const Placement& rank, const std:
 
 }  // namespace
 
-LocalRanks sharing_cores(const Topology& topology, const std::vector<Placement>& ranks) {
-  std::vector<int> users(topology.cores().size());
-  for (const Placement& rank : ranks) {
-    for (const int core : topology.cores_of(rank.cpus)) ++users[core];
-  }
-  return ranks_where(ranks, [&](const Placement& rank) {
-    return std::ranges::any_of(topology.cores_of(rank.cpus),
-                               [&](int core) { return users[core] > 1; });
-  });
-}
-
 void check_cpus(const Standing& standing, Verdicts& verdicts) {
   check_shared_cores(standing, verdicts);
   check_oversubscribed(standing, verdicts);

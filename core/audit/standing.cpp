@@ -125,13 +125,6 @@ std::vector<Placement> best_reachable(const Standing& standing) {
 
 }  // namespace
 
-const PciLocation* locate(const Topology& topology, const GpuId& id) {
-  if (const Gpu* gpu = topology.find_gpu(id)) return &gpu->location;
-  const std::vector<Gpu>& gpus = topology.facts().gpus;
-  const auto kin = std::ranges::find(gpus, id.pci, [](const Gpu& gpu) { return gpu.id.pci; });
-  return kin == gpus.end() ? nullptr : &kin->location;
-}
-
 const Nic* find_nic(const Topology& topology, std::string_view name) {
   const auto nic =
       std::ranges::find_if(topology.nics(), [&](const Nic& one) { return one.answers_to(name); });

@@ -3,6 +3,8 @@
 #include <rankfit/audit.hpp>
 #include <utility>
 
+#include "core/pick/node_gpus.hpp"
+
 namespace rankfit {
 
 /// A node's ranks as they stand, beside the best that the same job could have had.
@@ -26,9 +28,6 @@ template <class AnyGpu>
 GpuKey key_of(const AnyGpu& gpu) {
   return {gpu.id, gpu.uuid};
 }
-
-/// Where a GPU or its parent sits, or null if the machine's description lacks it.
-const PciLocation* locate(const Topology& topology, const GpuId& id);
 
 /// The NIC that answers to `name`, or null.
 const Nic* find_nic(const Topology& topology, std::string_view name);

@@ -87,11 +87,8 @@ Identity completed(const Identity& identity, std::span<const Identity> known) {
              : identity;
 }
 
-PciLocation locate(const Topology& topology, const GpuId& id) {
-  if (const Gpu* exact = topology.find_gpu(id)) return exact->location;
-  for (const Gpu& gpu : topology.facts().gpus) {
-    if (gpu.id.pci == id.pci) return gpu.location;
-  }
+PciLocation location_of(const Topology& topology, const GpuId& id) {
+  if (const PciLocation* listed = locate(topology, id)) return *listed;
   PciLocation unlisted{.chain = {{id.pci, {}}}};
   if (topology.domains().size() == 1) {
     unlisted.numa = topology.domains().front().node;
@@ -114,6 +111,13 @@ void number_partitions(std::vector<Gpu>& gpus) {
 }
 
 }  // namespace
+
+const PciLocation* locate(const Topology& topology, const GpuId& id) {
+  if (const Gpu* gpu = topology.find_gpu(id)) return &gpu->location;
+  const std::vector<Gpu>& gpus = topology.facts().gpus;
+  const auto kin = std::ranges::find(gpus, id.pci, [](const Gpu& gpu) { return gpu.id.pci; });
+  return kin == gpus.end() ? nullptr : &kin->location;
+}
 
 int NodeGpus::ordinal(std::size_t rank, int gpu) const {
   const std::vector<int>& list = seen_by(rank);
@@ -184,7 +188,7 @@ NodeGpus gpus_seen_by(const Topology& topology, std::span<const RankFacts> ranks
                            gpu->vendor,
                            {},
                            std::string(identity.second),
-                           locate(topology, identity.first)});
+                           location_of(topology, identity.first)});
     }
     *index = static_cast<int>(node.gpus.size()) - 1;
   }

@@ -25,6 +25,9 @@ struct NodeGpus {
   [[nodiscard]] int ordinal(std::size_t rank, int gpu) const;
 };
 
+/// Where a GPU or its parent sits, or null if the machine's description lacks it.
+const PciLocation* locate(const Topology& topology, const GpuId& id);
+
 /// For a plan: every rank sees every GPU of one vendor, in PCI order.
 NodeGpus gpus_of_machine(const Topology& topology, const PlanOptions& options);
 
