@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "core/pick/nic_pick.hpp"
 
 namespace rankfit {
 namespace {
@@ -26,10 +27,9 @@ void add_for_all(Plan& plan, std::string_view code, Severity severity, std::stri
 
 void explain_distances(Plan& plan, Severity severity, std::string_view why_far) {
   add_where(plan, "gpu-remote", severity, why_far, [](const Placement& rank) {
-    if (rank.gpus.empty()) return false;
-    const Distance nearest =
-        std::ranges::min_element(rank.gpus, {}, &PlacedGpu::distance)->distance;
-    return nearest == Distance::package || nearest == Distance::remote;
+    const PlacedGpu* gpu = nearest_gpu(rank);
+    return gpu != nullptr &&
+           (gpu->distance == Distance::package || gpu->distance == Distance::remote);
   });
   add_where(
       plan, "gpu-unknown", Severity::note,

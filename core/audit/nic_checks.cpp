@@ -29,8 +29,7 @@ void check_nics_of(const Standing& standing, const Placement& rank,
   for (const PlacedNic& placed : rank.nics) {
     if (const Nic* nic = find_nic(topology, placed.name)) nics.push_back(nic);
   }
-  const auto nearest = std::ranges::min_element(rank.gpus, {}, &PlacedGpu::distance);
-  const PciLocation* gpu = rank.gpus.empty() ? nullptr : locate(topology, nearest->id);
+  const PciLocation* gpu = nic_anchor(topology, rank);
   const NicReach now = reach_of(topology, rank.cpus, gpu, nics);
   const NicReach best = reach_of(topology, rank.cpus, gpu, on_offer);
 

@@ -66,7 +66,7 @@ std::vector<PlacedGpu> driven_gpus(const Topology& topology, const RankState& ra
 }
 
 Path path_to_nic(const Topology& topology, const Placement& rank, const Nic& nic) {
-  const PciLocation* gpu = rank.gpus.empty() ? nullptr : locate(topology, rank.gpus.front().id);
+  const PciLocation* gpu = nic_anchor(topology, rank);
   if (gpu != nullptr) return path_between(*gpu, nic.location);
   Path path = path_from_memory(std::nullopt, nic.location);
   if (topology.distance(rank.cpus, nic.location) != Distance::local) path.type = PathType::sys;
@@ -92,7 +92,7 @@ void add_nics(Standing& standing) {
     const RankState& state = standing.ranks[rank.local_rank];
     facts.push_back({state.rank, state.process, {.state = state.devices.state}});
     if (rank.gpus.empty()) continue;
-    facts.back().devices.gpus = {state.devices.gpus[rank.gpus.front().ordinal]};
+    facts.back().devices.gpus = {state.devices.gpus[nearest_gpu(rank)->ordinal]};
   }
   const Plan nearest = decide(standing.topology, facts, CpuPolicy::keep, {});
   for (Placement& rank : standing.now) {
@@ -124,6 +124,11 @@ std::vector<Placement> best_reachable(const Standing& standing) {
 }
 
 }  // namespace
+
+const PciLocation* nic_anchor(const Topology& topology, const Placement& rank) {
+  const PlacedGpu* gpu = nearest_gpu(rank);
+  return gpu == nullptr ? nullptr : locate(topology, gpu->id);
+}
 
 const Nic* find_nic(const Topology& topology, std::string_view name) {
   const auto nic =

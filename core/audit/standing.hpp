@@ -3,6 +3,7 @@
 #include <rankfit/audit.hpp>
 #include <utility>
 
+#include "core/pick/nic_pick.hpp"
 #include "core/pick/node_gpus.hpp"
 
 namespace rankfit {
@@ -28,6 +29,9 @@ template <class AnyGpu>
 GpuKey key_of(const AnyGpu& gpu) {
   return {gpu.id, gpu.uuid};
 }
+
+/// Where the GPU sits that the rank's NICs are judged from, or null.
+const PciLocation* nic_anchor(const Topology& topology, const Placement& rank);
 
 /// The NIC that answers to `name`, or null.
 const Nic* find_nic(const Topology& topology, std::string_view name);

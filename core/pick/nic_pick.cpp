@@ -109,8 +109,7 @@ class NicPicker {
     const std::vector<int>& gpus = seats_[rank].gpus;
     if (gpus.empty()) return -1;
     if (round.count > 1) return gpus[round.index * gpus.size() / round.count];
-    const std::vector<PlacedGpu>& held = ranks_[rank].gpus;
-    return gpus[std::ranges::min_element(held, {}, &PlacedGpu::distance) - held.begin()];
+    return gpus[nearest_gpu(ranks_[rank]) - ranks_[rank].gpus.data()];
   }
 
   [[nodiscard]] Route route(int rank, int gpu, const Nic& nic) const {
@@ -161,6 +160,11 @@ class NicPicker {
 };
 
 }  // namespace
+
+const PlacedGpu* nearest_gpu(const Placement& rank) {
+  if (rank.gpus.empty()) return nullptr;
+  return &*std::ranges::min_element(rank.gpus, {}, &PlacedGpu::distance);
+}
 
 void pick_nics(const Topology& topology, const NodeGpus& node, std::span<const Seat> seats,
                const PlanOptions& options, std::span<Placement> ranks) {

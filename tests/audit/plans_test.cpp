@@ -57,6 +57,20 @@ BOOST_AUTO_TEST_CASE(no_automatic_plan_for_a_preset_has_a_warning) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_rank_with_several_gpus_is_given_the_nic_of_the_nearest) {
+  const Topology machine = testing::preset("juwels-booster");
+  const auto rank_with = [&](int rank, int cpu) {
+    const std::size_t first = rank == 0 ? 0 : 2;
+    const testing::FakeDeviceSource pair(machine,
+                                         {machine.gpus()[first].id, machine.gpus()[first + 1].id});
+    return RankState{rank, {"node", {cpu}, machine.cpus()}, pair.visible_gpus()};
+  };
+  const Plan judged = audit(machine, std::vector{rank_with(0, 6), rank_with(1, 30)}).plan;
+  BOOST_TEST(judged.ranks.at(0).nics.at(0).name == "mlx5_1");
+  BOOST_TEST(judged.ranks.at(1).nics.at(0).name == "mlx5_3");
+  BOOST_TEST(std::ranges::count(judged.findings, "gpu-nic-remote", &Finding::code) == 0);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 BOOST_AUTO_TEST_SUITE(plans_corpus)
