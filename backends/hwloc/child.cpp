@@ -13,6 +13,7 @@
 
 #include "backends/files/descriptor.hpp"
 #include "backends/files/files.hpp"
+#include "backends/files/system_failure.hpp"
 #include "base/fail.hpp"
 
 namespace rankfit::hwloc {
@@ -134,22 +135,15 @@ Answer decode(std::string bytes, int signal) {
   return answer;
 }
 
-[[noreturn]] void fail_to_start() {
-  const int code = errno;
-  throw Error(ErrorKind::system,
-              "cannot start a process for libhwloc: " + std::generic_category().message(code),
-              code);
-}
-
 }  // namespace
 
 MachineFacts read_in_child(const std::function<MachineFacts()>& read) {
   std::array<int, 2> ends{};
-  if (::pipe2(ends.data(), O_CLOEXEC) != 0) fail_to_start();
+  if (::pipe2(ends.data(), O_CLOEXEC) != 0) fail_to("start a process for libhwloc");
   Descriptor from_child(ends[0]);
   Descriptor to_parent(ends[1]);
   const pid_t child = ::fork();
-  if (child < 0) fail_to_start();
+  if (child < 0) fail_to("start a process for libhwloc");
   if (child == 0) {
     from_child = Descriptor();
     try {

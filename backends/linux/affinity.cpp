@@ -8,8 +8,8 @@
 #include <memory>
 #include <thread>
 
+#include "backends/files/system_failure.hpp"
 #include "backends/linux/kernel_mask.hpp"
-#include "backends/linux/system_failure.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
 

@@ -7,6 +7,7 @@
 #include <climits>
 
 #include "backends/files/descriptor.hpp"
+#include "backends/files/process_environment.hpp"
 #include "base/fail.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
@@ -31,11 +32,7 @@ std::optional<Environment> starting_environment(int pid) {
   const auto text = proc_file(pid, "environ");
   if (!text) return std::nullopt;
   Environment environment;
-  for (const std::string_view entry : split(*text, '\0')) {
-    const std::size_t equals = entry.find('=');
-    if (equals == std::string_view::npos) continue;
-    environment.emplace(entry.substr(0, equals), entry.substr(equals + 1));
-  }
+  for (const std::string_view entry : split(*text, '\0')) add_entry(environment, entry);
   return environment;
 }
 

@@ -3,9 +3,9 @@
 
 #include <rankfit/apply.hpp>
 
+#include "backends/files/system_failure.hpp"
 #include "backends/linux/affinity.hpp"
 #include "backends/linux/kernel_mask.hpp"
-#include "backends/linux/system_failure.hpp"
 
 namespace rankfit {
 namespace {

@@ -9,13 +9,13 @@
 #include <string>
 #include <vector>
 
+#include "backends/files/argument_vector.hpp"
 #include "benchmarks/support/timings.hpp"
 
 namespace {
 
 void run_to_its_end(std::vector<std::string> words) {
-  std::vector<char*> arguments(words.size() + 1);
-  for (std::size_t at = 0; at < words.size(); ++at) arguments[at] = words[at].data();
+  const std::vector<char*> arguments = rankfit::argument_vector(words);
   pid_t child = 0;
   int status = 0;
   if (::posix_spawnp(&child, arguments[0], nullptr, nullptr, arguments.data(), ::environ) != 0 ||

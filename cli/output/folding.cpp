@@ -52,6 +52,12 @@ std::string host_list(std::span<const std::string> hosts) {
   return cut_short(std::move(text), 240);
 }
 
+std::string block_heading(std::span<const std::string> hosts, std::size_t ranks) {
+  if (hosts.size() == 1) return fmt::format("{}: {}", hosts.front(), counted(ranks, "rank"));
+  return fmt::format("{}: {} nodes alike with {} each; the first is shown", host_list(hosts),
+                     hosts.size(), counted(ranks, "rank"));
+}
+
 std::string rank_list(std::span<const int> ascending) {
   const std::string all = number_ranges(ascending);
   const std::string shown = cut_short(all, 30);

@@ -77,12 +77,8 @@ std::vector<Block> fold_nodes(const Plan& plan, const PlanTableStyle& style) {
 std::string render_plan_table(const Plan& plan, const PlanTableStyle& style) {
   std::string text;
   for (Block& block : fold_nodes(plan, style)) {
-    const std::string ranks = counted(block.rows.size() - 1, "rank");
     if (!text.empty()) text += '\n';
-    text += wrap(block.hosts.size() == 1
-                     ? fmt::format("{}: {}", block.hosts.front(), ranks)
-                     : fmt::format("{}: {} nodes alike with {} each; the first is shown",
-                                   host_list(block.hosts), block.hosts.size(), ranks));
+    text += wrap(block_heading(block.hosts, block.rows.size() - 1));
     text += render_table(std::move(block.rows));
   }
   return plan.findings.empty() ? text : text + '\n' + render_findings(plan.findings);

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "backends/devices/chosen_vendor.hpp"
+#include "backends/files/argument_vector.hpp"
 #include "backends/files/files.hpp"
 #include "backends/files/process_environment.hpp"
 #include "base/fail.hpp"
@@ -106,10 +107,7 @@ void take_place(const RunRequest& request) {
 }
 
 int become(std::vector<std::string> program) {
-  std::vector<char*> arguments;
-  arguments.reserve(program.size() + 1);
-  for (std::string& word : program) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
+  const std::vector<char*> arguments = argument_vector(program);
   ::execvp(arguments.front(), arguments.data());
   const int code = errno;
   complain(fmt::format("cannot run {}: {}", in_quotes(program.front()),

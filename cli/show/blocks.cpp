@@ -85,11 +85,7 @@ std::string visible_lists(const NodeLayout& layout, const ShownNode& node) {
 
 std::string render_block(const NodeLayout& layout, const ShownNode& first,
                          const std::vector<std::string>& hosts) {
-  const std::string ranks = counted(first.ranks.size(), "rank");
-  std::string text =
-      wrap(hosts.size() == 1 ? fmt::format("{}: {}", first.host, ranks)
-                             : fmt::format("{}: {} nodes alike with {} each; the first is shown",
-                                           host_list(hosts), hosts.size(), ranks));
+  std::string text = wrap(block_heading(hosts, first.ranks.size()));
   std::vector<Row> table{show_headings()};
   for (std::size_t local_rank = 0; local_rank < layout.ranks.size(); ++local_rank) {
     add_rank_rows(table, first.ranks[local_rank], layout.ranks[local_rank]);

@@ -4,6 +4,8 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "backends/files/argument_vector.hpp"
+#include "backends/files/system_failure.hpp"
 #include "base/fail.hpp"
 #include "cli/commands.hpp"
 #include "cli/output/terminal.hpp"
@@ -35,12 +37,9 @@ std::string find_show_helper(const std::filesystem::path& command) {
   // The helper takes its first argument for the command's name in the remedy.
   std::vector<std::string> words = helper_arguments(options);
   words.insert(words.begin(), command);
-  std::vector<char*> argv;
-  argv.reserve(words.size() + 1);
-  for (std::string& word : words) argv.push_back(word.data());
-  argv.push_back(nullptr);
-  ::execv(helper.c_str(), argv.data());
-  fail(ErrorKind::system, "cannot start {}: {}", helper, std::generic_category().message(errno));
+  ::execv(helper.c_str(), argument_vector(words).data());
+  const int code = errno;
+  fail_to("start " + helper, code);
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 #include <iterator>
 #include <rankfit/testing/binder.hpp>
 
-#include "backends/linux/system_failure.hpp"
+#include "backends/files/system_failure.hpp"
 
 namespace rankfit::testing {
 

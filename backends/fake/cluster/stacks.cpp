@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "backends/files/system_failure.hpp"
 #include "base/fail.hpp"
 
 namespace rankfit::testing {
@@ -30,10 +31,9 @@ Stacks::Stacks(int count, std::size_t bytes_each)
                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
   if (memory == MAP_FAILED) {
     const int code = errno;
-    throw Error(ErrorKind::system,
-                fmt::format("cannot reserve {} MiB of addresses for the stacks of {} ranks: {}",
-                            total >> 20, count, std::strerror(code)),
-                code);
+    fail_to(
+        fmt::format("reserve {} MiB of addresses for the stacks of {} ranks", total >> 20, count),
+        code);
   }
   mapping_ = {static_cast<std::byte*>(memory), total};
   // Huge pages would back the unused depth of every stack with memory.

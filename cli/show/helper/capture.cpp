@@ -11,6 +11,7 @@
 #include <system_error>
 
 #include "backends/files/files.hpp"
+#include "backends/files/system_failure.hpp"
 #include "base/fail.hpp"
 
 namespace rankfit::cli {
@@ -18,8 +19,7 @@ namespace {
 
 int checked(int result) {
   if (result >= 0) return result;
-  fail(ErrorKind::system, "cannot capture the output of MPI: {}",
-       std::generic_category().message(errno));
+  fail_to("capture the output of MPI");
 }
 
 std::string take_text(int file) {
