@@ -23,6 +23,7 @@ add_subdirectory(topology)
 add_subdirectory(transport)
 add_subdirectory(core)
 add_subdirectory(backends)
+add_subdirectory(api)
 add_subdirectory(cli)
 include(cmake/Package.cmake)
 

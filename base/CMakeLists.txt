@@ -1,1 +1,1 @@
-rankfit_component(base SOURCES error.cpp text.cpp)
+rankfit_component(base)

@@ -1,6 +1,15 @@
+rankfit_component(cli EXCEPT "^main.cpp|^show/helper/"
+  PUBLIC rankfit_scenario nlohmann_json::nlohmann_json
+  PRIVATE CLI11::CLI11 yaml-cpp::yaml-cpp)
+file(RELATIVE_PATH bin_to_libexec ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR})
+target_compile_definitions(rankfit_cli PRIVATE RANKFIT_VERSION="${PROJECT_VERSION}"
+  RANKFIT_BIN_TO_LIBEXEC="${bin_to_libexec}" RANKFIT_HAS_SHOW_HELPER=$<BOOL:${RANKFIT_WITH_MPI}>)
+
 add_executable(rankfit_command main.cpp)
 set_target_properties(rankfit_command PROPERTIES
   OUTPUT_NAME rankfit RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_libraries(rankfit_command PRIVATE rankfit_parser rankfit_output fmt::fmt)
+target_link_libraries(rankfit_command PRIVATE rankfit_cli)
 
-rankfit_add_subfolders()
+if(RANKFIT_WITH_MPI)
+  add_subdirectory(show/helper)
+endif()

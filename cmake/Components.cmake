@@ -16,19 +16,38 @@ if(RANKFIT_WERROR)
   add_compile_options(-Werror)
 endif()
 
-# A folder's code as the static library rankfit_<name>. Its include/ folder holds the public
-# headers; private ones are included by their path from the project's root.
+# The static library rankfit_<name>, made of the sources under FOLDERS (by default this one) whose
+# paths do not match EXCEPT. The folder's include/ holds the public headers; private ones are
+# included by their path from the project's root.
 function(rankfit_component name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
-  add_library(rankfit_${name} STATIC ${arg_SOURCES})
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "EXCEPT" "FOLDERS;PUBLIC;PRIVATE")
+  if(NOT arg_FOLDERS)
+    set(arg_FOLDERS .)
+  endif()
+  list(TRANSFORM arg_FOLDERS APPEND /*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${arg_FOLDERS})
+  if(arg_EXCEPT)
+    list(FILTER sources EXCLUDE REGEX "${arg_EXCEPT}")
+  endif()
+  add_library(rankfit_${name} STATIC ${sources})
   target_include_directories(rankfit_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/include)
     target_include_directories(rankfit_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/include)
   endif()
   target_link_libraries(rankfit_${name} PUBLIC ${arg_PUBLIC} PRIVATE fmt::fmt ${arg_PRIVATE})
+
+  # A unity build compiles the sources of each subfolder together.
+  set_target_properties(rankfit_${name} PROPERTIES UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS sources)
+    set(group ${name})
+    if(source MATCHES "^([a-z_]+)/")
+      set(group ${name}_${CMAKE_MATCH_1})
+    endif()
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
 endfunction()
 
-# Adds each subfolder that has a CMakeLists.txt, so that a new backend or suite is one new folder.
+# Adds each subfolder that has a CMakeLists.txt, so that a new suite or benchmark is one new folder.
 function(rankfit_add_subfolders)
   file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
   foreach(list IN LISTS lists)

@@ -49,19 +49,19 @@ function(rankfit_pkgconfig library description)
 endfunction()
 
 rankfit_library(rankfit FILE rankfit DESCRIPTION "${PROJECT_DESCRIPTION}"
-  COMPONENTS base topology transport core audit load presets linux devices
+  COMPONENTS base topology transport core backends api
   PUBLIC cereal::cereal)
 rankfit_library(testing FILE rankfit_testing
   DESCRIPTION "A simulated cluster and fake machines, for testing programs that use rankfit"
-  COMPONENTS fake cluster fake_binder
+  COMPONENTS fakes
   PUBLIC rankfit::rankfit)
 if(RANKFIT_WITH_MPI)
   # The installed package chooses MPI's target by the languages of the project that finds it.
   rankfit_library(mpi FILE rankfit_mpi
     DESCRIPTION "The MPI and C entry points of rankfit; build with your MPI's compiler wrapper"
-    COMPONENTS mpi c
+    COMPONENTS mpi
     PUBLIC rankfit::rankfit $<BUILD_INTERFACE:MPI::MPI_CXX>)
-  install(FILES backends/fortran/rankfit.f90 DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/rankfit)
+  install(FILES api/fortran/rankfit.f90 DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/rankfit)
 endif()
 
 set_target_properties(rankfit_command PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "core/pick/nic_pick.hpp"
+#include "core/node/nic_pick.hpp"
 
 namespace rankfit {
 namespace {

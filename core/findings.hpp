@@ -4,8 +4,8 @@
 #include <rankfit/placement.hpp>
 #include <span>
 
-#include "core/pick/node_gpus.hpp"
-#include "core/seat.hpp"
+#include "core/node/binding.hpp"
+#include "core/node/node_gpus.hpp"
 
 namespace rankfit {
 

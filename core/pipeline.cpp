@@ -4,7 +4,7 @@
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
-#include "core/pick/costs.hpp"
+#include "core/node/costs.hpp"
 #include "core/serialization.hpp"
 
 namespace rankfit {

@@ -2,7 +2,7 @@
 
 #include <rankfit/place.hpp>
 
-#include "core/decide.hpp"
+#include "core/node/decide.hpp"
 
 namespace rankfit {
 

@@ -47,7 +47,8 @@ void serialize(Archive& archive, VisibleGpus& devices) {
 
 template <class Archive>
 void serialize(Archive& archive, ProcessFacts& process) {
-  archive(process.host, process.cpus, process.allowed, process.launcher_local_size);
+  archive(process.host, process.cpus, process.allowed, process.launcher_local_size,
+          process.shares_node);
 }
 
 template <class Archive>
@@ -56,8 +57,13 @@ void serialize(Archive& archive, RankFacts& facts) {
 }
 
 template <class Archive>
+void serialize(Archive& archive, OptionSetting& setting) {
+  archive(setting.name, setting.value);
+}
+
+template <class Archive>
 void serialize(Archive& archive, Finding& finding) {
-  archive(finding.code, finding.severity, finding.ranks, finding.message);
+  archive(finding.code, finding.severity, finding.ranks, finding.message, finding.advice);
 }
 
 template <class Archive>
@@ -67,13 +73,13 @@ void serialize(Archive& archive, PlacedGpu& gpu) {
 
 template <class Archive>
 void serialize(Archive& archive, PlacedNic& nic) {
-  archive(nic.name, nic.pci, nic.path, nic.mbps, nic.fabric, nic.port);
+  archive(nic.name, nic.pci, nic.path, nic.mbps, nic.fabric, nic.port, nic.names);
 }
 
 template <class Archive>
 void serialize(Archive& archive, Placement& rank) {
   archive(rank.rank, rank.host, rank.local_rank, rank.cpus, rank.numa, rank.gpus, rank.nics,
-          rank.findings);
+          rank.findings, rank.memory_nodes, rank.hbm_nodes, rank.cores);
 }
 
 template <class Archive>

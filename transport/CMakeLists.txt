@@ -1,4 +1,1 @@
-rankfit_component(transport
-  SOURCES collectives.cpp communicator.cpp consensus.cpp frame.cpp wire.cpp
-  PUBLIC rankfit_base cereal::cereal
-  PRIVATE Boost::headers)
+rankfit_component(transport PUBLIC rankfit_base cereal::cereal PRIVATE Boost::headers)

@@ -2,7 +2,7 @@ if(NOT RANKFIT_WITH_MPI)
   return()
 endif()
 add_executable(bench_collectives bare_mpi.cpp main.cpp)
-target_link_libraries(bench_collectives PRIVATE rankfit_mpi rankfit_presets rankfit_timings)
+target_link_libraries(bench_collectives PRIVATE rankfit_mpi rankfit_fakes rankfit_timings)
 file(GENERATE OUTPUT mpiexec.txt CONTENT "${MPIEXEC_EXECUTABLE}\n")
 
 if(RANKFIT_BUILD_TESTS)

@@ -7,7 +7,7 @@
 
 #include <memory>
 
-#include "backends/files/files.hpp"
+#include "base/posix/files.hpp"
 #include "benchmarks/matcher/contenders.hpp"
 #include "benchmarks/matcher/heap_meter.hpp"
 #include "benchmarks/matcher/plot.hpp"

@@ -4,7 +4,7 @@
 #include <bit>
 #include <random>
 
-#include "core/pick/costs.hpp"
+#include "core/node/costs.hpp"
 
 namespace rankfit::benchmarks {
 

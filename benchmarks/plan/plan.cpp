@@ -8,7 +8,7 @@
 #include <rankfit/load_topology.hpp>
 #include <rankfit/plan.hpp>
 
-#include "backends/scenario/simulation.hpp"
+#include "api/scenario/simulation.hpp"
 #include "benchmarks/support/timings.hpp"
 
 namespace rankfit::benchmarks {

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "backends/files/argument_vector.hpp"
+#include "base/posix/argument_vector.hpp"
 #include "benchmarks/support/timings.hpp"
 
 namespace {

@@ -1,1 +1,1 @@
-rankfit_component(timings SOURCES timings.cpp PUBLIC benchmark::benchmark)
+rankfit_component(timings PUBLIC benchmark::benchmark)

@@ -1,6 +1,6 @@
 // bench_sysfs ROOT time|check|rankfit|hwloc: reading a sys/ tree, beside hwloc on the same one. It
 // checks that both find the same machine, then times them, stops, or runs one of them once more.
-#include "backends/sysfs/sysfs.hpp"
+#include "backends/topology_source/sysfs/sysfs.hpp"
 
 #include <hwloc.h>
 

@@ -6,7 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "backends/files/files.hpp"
+#include "base/posix/files.hpp"
 #include "base/text.hpp"
 
 namespace rankfit::cli {

@@ -4,17 +4,17 @@
 #include <map>
 #include <rankfit/load_topology.hpp>
 
-#include "backends/files/files.hpp"
+#include "api/documents/plan_document.hpp"
+#include "api/svg/machine_svg.hpp"
 #include "base/fail.hpp"
 #include "base/limits.hpp"
+#include "base/posix/files.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
-#include "cli/output/plan_document.hpp"
 #include "cli/output/plan_table.hpp"
 #include "cli/output/terminal.hpp"
-#include "cli/svg/machine_svg.hpp"
-#include "core/job/exports.hpp"
-#include "core/job/hostfile.hpp"
+#include "core/launch/exports.hpp"
+#include "core/launch/hostfile.hpp"
 
 namespace rankfit::cli {
 namespace {

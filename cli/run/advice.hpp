@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "backends/linux/launcher.hpp"
+#include "core/launch/launcher.hpp"
 #include "core/pipeline.hpp"
 
 namespace rankfit::cli {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "backends/linux/launcher.hpp"
-#include "backends/local/local_communicator.hpp"
+#include "backends/communicator/socket/local_communicator.hpp"
 #include "cli/run/request.hpp"
+#include "core/launch/launcher.hpp"
 
 namespace rankfit::cli {
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "backends/linux/launcher.hpp"
 #include "cli/run/request.hpp"
+#include "core/launch/launcher.hpp"
 #include "core/pipeline.hpp"
 
 namespace rankfit::cli {

@@ -7,11 +7,12 @@
 #include <system_error>
 #include <utility>
 
-#include "backends/devices/chosen_vendor.hpp"
-#include "backends/files/argument_vector.hpp"
-#include "backends/files/files.hpp"
-#include "backends/files/process_environment.hpp"
+#include "api/machine/chosen_vendor.hpp"
+#include "backends/process/ancestry.hpp"
 #include "base/fail.hpp"
+#include "base/posix/argument_vector.hpp"
+#include "base/posix/files.hpp"
+#include "base/posix/process_environment.hpp"
 #include "base/text.hpp"
 #include "cli/output/plan_table.hpp"
 #include "cli/output/terminal.hpp"

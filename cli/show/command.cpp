@@ -4,9 +4,9 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "backends/files/argument_vector.hpp"
-#include "backends/files/system_failure.hpp"
 #include "base/fail.hpp"
+#include "base/posix/argument_vector.hpp"
+#include "base/posix/system_failure.hpp"
 #include "cli/commands.hpp"
 #include "cli/output/terminal.hpp"
 #include "cli/show/render.hpp"

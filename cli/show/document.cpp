@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "cli/output/plan_document.hpp"
+#include "api/documents/plan_document.hpp"
 #include "cli/show/render.hpp"
 
 namespace rankfit::cli {

@@ -37,13 +37,28 @@ int fewest_driven_gpus(const JobReport& job) {
 
 std::vector<std::string> remedy_for(const JobReport& job, const std::vector<Finding>& findings) {
   Relaunch relaunch = job.relaunch;
-  relaunch.gpus_per_rank = fewest_driven_gpus(job);
+  if (!has_warning(job)) return {};
+  const auto warns = [&](std::string_view code) {
+    return std::ranges::any_of(findings, [&](const Finding& finding) {
+      return finding.severity == Severity::warning && finding.code == code;
+    });
+  };
+  std::vector<std::string>& options = relaunch.run_options = {"--cpus all"};
+  if (const int gpus = fewest_driven_gpus(job); gpus > 1)
+    options.push_back("--gpus-per-rank " + std::to_string(gpus));
+  if (std::ranges::any_of(job.layouts, [](const NodeLayout& layout) {
+        return std::ssize(layout.ranks) > layout.cpus;
+      }))
+    options.emplace_back("--oversubscribe");
+  if (warns("memory-remote")) options.emplace_back("--mem local");
+  if (warns("nic-remote") || warns("gpu-nic-remote")) options.emplace_back("--set ucx,ofi");
+  if (warns("threads-stacked")) relaunch.variables = {"OMP_PLACES=threads", "OMP_PROC_BIND=spread"};
   for (const ShownNode& node : job.nodes) {
     const NodeLayout& layout = job.layout_of(node);
     relaunch.nodes.push_back(
         {node.host, static_cast<int>(node.ranks.size()), layout.cores, layout.cpus, layout.gpus});
   }
-  return remedy(relaunch, findings);
+  return launch_line(relaunch);
 }
 
 }  // namespace

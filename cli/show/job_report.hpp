@@ -3,7 +3,7 @@
 #include <map>
 
 #include "cli/show/node_report.hpp"
-#include "core/audit/remedy.hpp"
+#include "core/launch/launch_line.hpp"
 
 namespace rankfit::cli {
 

@@ -2,10 +2,10 @@
 #include <pugixml.hpp>
 #include <sstream>
 
+#include "api/svg/machine_svg.hpp"
 #include "base/fail.hpp"
 #include "cli/output/table.hpp"
 #include "cli/show/render.hpp"
-#include "cli/svg/machine_svg.hpp"
 
 namespace rankfit::cli {
 namespace {

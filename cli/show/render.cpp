@@ -77,7 +77,7 @@ std::string pasteable(const std::vector<std::string>& pieces) {
 
 std::string advice(const JobReport& job, const JobSummary& summary) {
   if (summary.remedy.empty()) return "No warnings.\n";
-  const bool prefix_known = job.relaunch.syntax != LaunchSyntax::none || summary.ranks == 1;
+  const bool prefix_known = knows_launch_line(job.relaunch.launcher) || summary.ranks == 1;
   return fmt::format("\nTo mend it, launch {}like this, with your program after the \"--\":\n{}",
                      prefix_known ? "" : "each rank unbound and ", pasteable(summary.remedy));
 }

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "backends/scenario/scenario.hpp"
+#include "api/scenario/scenario.hpp"
 #include "cli/show/render.hpp"
 
 namespace rankfit::cli {
@@ -31,7 +31,7 @@ JobReport report_scenario(const ShowOptions& options) {
   const bool several_nodes = scenario.size() > 1 || scenario.front().hosts.size() > 1;
   const LayoutOptions how{{several_nodes}, options.verbose, "the scenario"};
 
-  JobReport job{.relaunch = {.syntax = LaunchSyntax::open_mpi, .program = {"PROGRAM"}}};
+  JobReport job{.relaunch = {.launcher = LauncherKind::open_mpi, .program = {"PROGRAM"}}};
   int next_rank = 0;
   for (const ScenarioNode& node : scenario) {
     const int layout = job.intern(lay_out_node(node.topology, reports_of(node, next_rank), how));

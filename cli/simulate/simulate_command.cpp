@@ -1,9 +1,9 @@
 #include <climits>
 
-#include "backends/scenario/simulation.hpp"
+#include "api/documents/plan_document.hpp"
+#include "api/scenario/simulation.hpp"
 #include "base/fail.hpp"
 #include "cli/commands.hpp"
-#include "cli/output/plan_document.hpp"
 #include "cli/output/plan_table.hpp"
 #include "cli/output/table.hpp"
 #include "cli/output/terminal.hpp"

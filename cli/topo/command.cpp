@@ -4,12 +4,12 @@
 #include <memory>
 #include <rankfit/load_topology.hpp>
 
-#include "backends/sysfs/sysfs.hpp"
+#include "api/svg/machine_svg.hpp"
+#include "backends/topology_source/sysfs/sysfs.hpp"
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/output/terminal.hpp"
-#include "cli/svg/machine_svg.hpp"
 #include "cli/topo/topo.hpp"
 
 namespace rankfit::cli {

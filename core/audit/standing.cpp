@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "core/decide.hpp"
+#include "core/node/decide.hpp"
 
 namespace rankfit {
 namespace {

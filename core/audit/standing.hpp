@@ -3,8 +3,8 @@
 #include <rankfit/audit.hpp>
 #include <utility>
 
-#include "core/pick/nic_pick.hpp"
-#include "core/pick/node_gpus.hpp"
+#include "core/node/nic_pick.hpp"
+#include "core/node/node_gpus.hpp"
 
 namespace rankfit {
 

@@ -4,7 +4,7 @@
 #include <rankfit/plan.hpp>
 
 #include "core/matching/classes.hpp"
-#include "core/pattern/pattern.hpp"
+#include "core/node/pattern/pattern.hpp"
 
 namespace rankfit {
 

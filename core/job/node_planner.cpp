@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "core/describe.hpp"
 #include "core/findings.hpp"
-#include "core/pick/gpu_pick.hpp"
-#include "core/planner/planner.hpp"
-#include "core/planner/pool.hpp"
+#include "core/node/describe.hpp"
+#include "core/node/gpu_pick.hpp"
+#include "core/node/planner.hpp"
+#include "core/node/pool.hpp"
 
 namespace rankfit {
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "core/pattern/mapper.hpp"
+#include "core/node/pattern/mapper.hpp"
 
 namespace rankfit {
 

@@ -6,7 +6,7 @@
 #include "core/job/hosts.hpp"
 #include "core/job/node_planner.hpp"
 #include "core/job/spread.hpp"
-#include "core/planner/pool.hpp"
+#include "core/node/pool.hpp"
 
 namespace rankfit {
 namespace {

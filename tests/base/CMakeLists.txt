@@ -1,1 +1,1 @@
-rankfit_test_program(base SOURCES base_test.cpp LINKS rankfit_files SUITES text files)
+rankfit_test_program(base SOURCES base_test.cpp LINKS rankfit_base SUITES text files)

@@ -1,7 +1,7 @@
 #include <array>
 
-#include "backends/files/files.hpp"
 #include "base/limits.hpp"
+#include "base/posix/files.hpp"
 #include "base/text.hpp"
 #include "tests/support/support.hpp"
 

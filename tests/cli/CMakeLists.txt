@@ -11,3 +11,5 @@ if(RANKFIT_WITH_HWLOC)
   endforeach()
   rankfit_add_test(cli.site_files COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/site_files.sh LABELS corpus)
 endif()
+
+rankfit_add_subfolders()

@@ -6,7 +6,7 @@
 #include <rankfit/testing/presets.hpp>
 #include <rankfit/testing/sources.hpp>
 
-#include "core/decide.hpp"
+#include "core/node/decide.hpp"
 #include "tests/support/machines.hpp"
 #include "tests/support/support.hpp"
 
@@ -61,6 +61,12 @@ inline Plan decided(const Topology& machine, std::vector<RankFacts> ranks,
                     CpuPolicy policy = CpuPolicy::keep, const PlanOptions& options = {}) {
   for (int rank = 0; rank < std::ssize(ranks); ++rank) ranks[rank].rank = rank;
   return decide(machine, ranks, policy, options);
+}
+
+/// Two nodes of 2 sockets x 2 cores x 2 threads, whose first GPU is on the second socket.
+inline std::vector<Host> two_hosts() {
+  const Topology machine(with_gpus(machine_of({.packages = 2, .cores = 2, .threads = 2}), {1, 0}));
+  return {{"a", machine}, {"b", machine}};
 }
 
 template <class Describe>

@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <rankfit/error.hpp>
 
-#include "core/job/hostfile.hpp"
+#include "core/launch/hostfile.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace rankfit;

@@ -1,11 +1,11 @@
-// links: rankfit_linux
-#include "backends/linux/launcher.hpp"
+// links: rankfit_api
+#include "core/launch/launcher.hpp"
 
 #include <cstdint>
 #include <cstdlib>
 
-#include "backends/linux/launcher_families.hpp"
 #include "base/text.hpp"
+#include "core/launch/launcher_families.hpp"
 
 namespace {
 

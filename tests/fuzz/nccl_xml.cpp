@@ -1,9 +1,9 @@
-// links: rankfit_nccl
+// links: rankfit_backends
 #include <cstdint>
 #include <rankfit/error.hpp>
 
-#include "backends/common/xml.hpp"
-#include "backends/nccl/nccl.hpp"
+#include "backends/topology_source/nccl/nccl.hpp"
+#include "backends/topology_source/xml.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   try {

@@ -1,5 +1,5 @@
-// links: rankfit_driverless
-#include "backends/driverless/visibility.hpp"
+// links: rankfit_backends
+#include "backends/device_source/procfs/visibility.hpp"
 
 #include <cstdint>
 #include <cstdlib>

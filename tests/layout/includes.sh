@@ -1,5 +1,6 @@
 #!/bin/bash
-# Each folder includes only the folders that docs/architecture.md allows it.
+# Each folder includes only the folders that docs/architecture.md allows it, and backends/ holds
+# only adapters.
 # shellcheck source=tests/support/lib.sh
 source "$RANKFIT_SOURCE/tests/support/lib.sh"
 
@@ -9,8 +10,12 @@ declare -A may_use=(
   [transport]="base transport"
   [core]="base topology transport core"
   [backends]="base topology transport core backends"
-  [cli]="base topology transport core backends cli"
+  [api]="base topology transport core backends api"
+  [cli]="base topology transport core backends api cli"
 )
+adapters='include(/rankfit)?|communicator(/(mpi|socket|simulated))?|process(/fake)?'
+adapters+='|device_source(/(cuda|hip|nvml|procfs|fake))?'
+adapters+='|topology_source(/(sysfs|hwloc|nccl|nvml|preset|fake))?'
 system_headers='<(unistd\.h|fcntl\.h|dlfcn\.h|sched\.h|sys/.*|filesystem|fstream|iostream|cstdio|mpi\.h|hwloc\.h)>'
 
 # Prints each breach in the tree under the current folder.
@@ -27,7 +32,9 @@ breaches() {
     [[ " ${may_use[${file%%/*}]} " == *" $used "* ]] || echo "$file includes $name"
   done < <(grep -rEo '^#include ("[^"]+|<rankfit/[^>]+)' "${!may_use[@]}")
 
-  grep -rE "^#include $system_headers|getenv" base topology transport core || true
+  grep -rE --exclude-dir=posix "^#include ($system_headers|\"base/posix/)|getenv" \
+    base topology transport core || true
+  find backends -mindepth 1 -maxdepth 2 -type d | grep -vE "^backends/($adapters)$" || true
   grep -rE '^#include ("|<(boost|hwloc|cuda|hip|fmt|nlohmann))' --include='*.h' --include='*.hpp' \
     "${!may_use[@]}" | grep -E '^[^:]*/include/rankfit/' || true
 }
@@ -41,4 +48,7 @@ echo '#include <boost/graph/graph_traits.hpp>' >core/include/rankfit/plan.hpp
 echo '#include <rankfit/plan.hpp>' >topology/public.cpp
 echo '#include "cli/commands.hpp"' >backends/private.cpp
 echo '#include <unistd.h>' >core/impure.cpp
-expect_equal "$(breaches | wc -l)" 4
+echo '#include "base/posix/files.hpp"' >transport/impure.cpp
+echo '#include "api/run/run.hpp"' >backends/entry_point.cpp
+mkdir backends/scenario
+expect_equal "$(breaches | wc -l)" 7

@@ -1,7 +1,4 @@
 add_library(rankfit_contract STATIC contract_bytes.cpp contract_failures.cpp contract_values.cpp)
-target_link_libraries(rankfit_contract PUBLIC rankfit_cluster)
+target_link_libraries(rankfit_contract PUBLIC rankfit_fakes)
 
-rankfit_test_program(transport
-  SOURCES cluster_test.cpp sweep_test.cpp
-  LINKS rankfit_contract
-  SUITES contract cluster sweep)
+rankfit_test_program(transport SOURCES sweep_test.cpp LINKS rankfit_contract SUITES sweep)

@@ -10,9 +10,9 @@
 #include <cstdio>
 #include <system_error>
 
-#include "backends/files/files.hpp"
-#include "backends/files/system_failure.hpp"
 #include "base/fail.hpp"
+#include "base/posix/files.hpp"
+#include "base/posix/system_failure.hpp"
 
 namespace rankfit::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <functional>
 #include <string>
 
-#include "backends/files/descriptor.hpp"
+#include "base/posix/descriptor.hpp"
 
 namespace rankfit::cli {
 

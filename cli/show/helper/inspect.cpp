@@ -3,7 +3,7 @@
 #include <rankfit/collectives.hpp>
 #include <rankfit/live_topology.hpp>
 
-#include "backends/files/process_environment.hpp"
+#include "base/posix/process_environment.hpp"
 #include "base/text.hpp"
 #include "cli/output/terminal.hpp"
 #include "cli/show/collect.hpp"
@@ -13,36 +13,12 @@
 namespace rankfit::cli {
 namespace {
 
-LaunchSyntax syntax_of(LauncherKind kind) {
-  switch (kind) {
-    case LauncherKind::open_mpi:
-      return LaunchSyntax::open_mpi;
-    case LauncherKind::hydra:
-    case LauncherKind::mvapich:
-      return LaunchSyntax::hydra;
-    case LauncherKind::slurm:
-      return LaunchSyntax::slurm;
-    case LauncherKind::pals:
-      return LaunchSyntax::pals;
-    case LauncherKind::flux:
-      return LaunchSyntax::flux;
-    case LauncherKind::jsrun:
-      return LaunchSyntax::jsrun;
-    case LauncherKind::torchrun:
-      return LaunchSyntax::torchrun;
-    case LauncherKind::none:
-    case LauncherKind::unknown:
-      break;
-  }
-  return LaunchSyntax::none;
-}
-
 void describe_launch(JobReport& job, const Inspection& inspection, const Environment& environment) {
   const LauncherKind kind = inspection.launcher.kind;
   if (kind != LauncherKind::none) job.launcher = to_string(kind);
   job.mpi_library = inspection.mpi_library;
   job.relaunch = {
-      .syntax = syntax_of(kind),
+      .launcher = kind,
       .slurm_cpus = parse_integer(lookup(environment, "SLURM_CPUS_ON_NODE").value_or("")),
       .slurm_gpus = environment.contains("SLURM_STEP_GPUS"),
       .rankfit = inspection.command,

@@ -2,8 +2,8 @@
 
 #include <rankfit/communicator.hpp>
 
-#include "backends/linux/launcher.hpp"
 #include "cli/show/options.hpp"
+#include "core/launch/launcher.hpp"
 
 namespace rankfit::cli {
 

@@ -5,9 +5,10 @@
 #include <functional>
 #include <rankfit/mpi.hpp>
 
-#include "backends/files/files.hpp"
-#include "backends/local/local_communicator.hpp"
+#include "backends/communicator/socket/local_communicator.hpp"
+#include "backends/process/ancestry.hpp"
 #include "base/fail.hpp"
+#include "base/posix/files.hpp"
 #include "base/text.hpp"
 #include "cli/parser/parser.hpp"
 #include "cli/show/helper/capture.hpp"

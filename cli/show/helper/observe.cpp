@@ -4,8 +4,8 @@
 #include <rankfit/apply.hpp>
 #include <rankfit/live_devices.hpp>
 
-#include "backends/linux/affinity.hpp"
-#include "backends/sysfs/tree.hpp"
+#include "backends/process/affinity.hpp"
+#include "backends/topology_source/sysfs/tree.hpp"
 #include "base/fail.hpp"
 
 namespace rankfit::cli {

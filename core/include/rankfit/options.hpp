@@ -12,7 +12,20 @@ namespace rankfit {
 /// For `gpus_per_rank` and `nics_per_rank`.
 inline constexpr int all_devices = -1;
 
-/// The command's placement options, one for one.
+/// For `cores_per_rank`: equal shares of all the node's cores, each as near its GPU as can be.
+inline constexpr int all_cores = -1;
+/// For `cores_per_rank`: the largest share that every rank can have inside its NUMA node.
+inline constexpr int equal_cores = -2;
+
+/// How errors and advice name an option.
+enum class OptionStyle {
+  fields,  ///< as a program does: cores_per_rank=4
+  flags,   ///< as the command does: --cores-per-rank 4
+};
+
+/// The command's placement options, one for one. In a collective placement each rank may have its
+/// own `cores_per_rank`, `gpus_per_rank` and `nics_per_rank`; a node's ranks must agree on the
+/// rest.
 struct PlanOptions {
   std::optional<CpuSet> cpus;     ///< use only these
   CpuSet reserve;                 ///< leave out the cores that these CPUs are on
@@ -26,6 +39,8 @@ struct PlanOptions {
   std::string map_by;   ///< a pattern such as "ppr:2:socket:PE=3"; empty for the automatic plan
   std::string rank_by;  ///< "slot" (the default), "node" or a level
   std::string bind_to;  ///< "none" or a level
+  std::vector<int> gpu_indexes;  ///< as `gpus`, by index in Topology::gpus()
+  OptionStyle style = OptionStyle::fields;
 };
 
 /// Which CPUs a collective placement may hand out.
@@ -37,7 +52,7 @@ enum class CpuPolicy {
 
 using LogCallback = std::function<void(Severity, std::string_view message)>;
 
-/// All ranks pass the same options, `require_gpu` and `log` apart.
+/// The ranks of a node pass the same `cpu_policy`.
 struct PlaceOptions {
   CpuPolicy cpu_policy = CpuPolicy::keep;
   bool require_gpu = false;  ///< if this rank sees no GPU, every rank fails

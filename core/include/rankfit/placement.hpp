@@ -12,12 +12,23 @@ enum class Severity { note, warning };
 
 RANKFIT_API std::string_view to_string(Severity severity);
 
+/// A value for one option, both as on the command line: {"cores-per-rank", "4"}. A switch has the
+/// value "true", and an empty value stands for the option's default.
+struct OptionSetting {
+  std::string name;
+  std::string value;
+
+  bool operator==(const OptionSetting&) const = default;
+};
+
 /// Something that the user should know. docs/findings.md lists the codes, which never change.
 struct Finding {
   std::string code;
   Severity severity = Severity::note;
   std::vector<int> ranks;  ///< ascending
   std::string message;
+  /// Settings that mend it, which the message names too. They were tried by deciding again.
+  std::vector<OptionSetting> advice;
 
   bool operator==(const Finding&) const = default;
 };
@@ -40,6 +51,8 @@ struct PlacedNic {
   int mbps = 0;                   ///< of that path
   Fabric fabric = Fabric::ethernet;
   int port = 1;  ///< its first port that is not down
+  /// Everything that it is called, with its usual name first. `name` is the one that was asked for.
+  std::vector<std::string> names;
 
   bool operator==(const PlacedNic&) const = default;
 };
@@ -54,6 +67,9 @@ struct Placement {
   std::vector<PlacedGpu> gpus;
   std::vector<PlacedNic> nics;
   std::vector<Finding> findings;  ///< from place(): those that name this rank
+  std::vector<int> memory_nodes;  ///< the NUMA nodes of all the ordinary memory beside `cpus`
+  std::vector<int> hbm_nodes;     ///< those of the high-bandwidth memory beside them
+  int cores = 0;                  ///< how many cores `cpus` touch
 
   bool operator==(const Placement&) const = default;
 };

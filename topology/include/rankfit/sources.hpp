@@ -13,6 +13,8 @@ struct ProcessFacts {
   CpuSet cpus;     ///< those that it holds: its threads' masks and its OpenMP places
   CpuSet allowed;  ///< those that its cpuset permits
   std::optional<int> launcher_local_size;  ///< the job's ranks on this node, if the launcher says
+  /// The scheduler gave the job only some of `allowed`, so the rest may belong to other jobs.
+  bool shares_node = false;
 };
 
 /// Tells a rank about its machine. Failures are Errors of kind topology, or input for a bad file.
@@ -28,6 +30,10 @@ class RANKFIT_API TopologySource {
     const Topology machine = topology();
     return {machine.facts().name, machine.allowed_cpus(), machine.allowed_cpus(), std::nullopt};
   }
+
+  /// topology() with the GPUs' links, where reading them is slow. The pipeline asks for this only
+  /// when links can change its answer.
+  [[nodiscard]] virtual Topology topology_with_links() const { return topology(); }
 };
 
 struct VisibleGpu {

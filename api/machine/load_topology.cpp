@@ -1,0 +1,83 @@
+#include <sys/stat.h>
+#include <sys/utsname.h>
+
+#include <algorithm>
+#include <rankfit/load_topology.hpp>
+
+#include "backends/topology_source/hwloc/hwloc.hpp"
+#include "backends/topology_source/nccl/nccl.hpp"
+#include "backends/topology_source/preset/presets.hpp"
+#include "backends/topology_source/sysfs/sysfs.hpp"
+#include "backends/topology_source/xml.hpp"
+#include "base/fail.hpp"
+#include "base/posix/files.hpp"
+#include "base/text.hpp"
+
+namespace rankfit {
+namespace {
+
+std::optional<std::string_view> after_scheme(std::string_view source, std::string_view scheme) {
+  source = trim(source);
+  if (to_lower(source.substr(0, scheme.size())) != scheme) return std::nullopt;
+  return trim(source.substr(scheme.size()));
+}
+
+MachineFacts read_xml_file(const std::string& path) {
+  const std::string text = read_input_file(path);
+  if (!trim(text).starts_with('<')) {
+    refuse("the file is not XML; a machine is hwloc or NCCL XML, or a folder with a sys/ tree");
+  }
+  const pugi::xml_document document = parse_xml(text);
+  const pugi::xml_node root = document.document_element();
+  const std::string_view kind = root.name();
+  if (kind == "topology") return read_hwloc_xml(root);
+  if (kind == "system") return read_nccl_xml(root);
+  refuse("the XML starts with {}, not with hwloc's 'topology' or NCCL's 'system'", in_quotes(kind));
+}
+
+MachineFacts read_path(const std::string& path) {
+  struct stat status{};
+  if (::stat(path.c_str(), &status) == 0) {
+    return S_ISDIR(status.st_mode) ? sysfs::read_machine(sysfs::Tree(path)) : read_xml_file(path);
+  }
+  const std::string_view name = std::string_view(path).substr(path.rfind('/') + 1);
+  if (std::ranges::count(presets::preset_names(), name) > 0) {
+    refuse("there is no such file; did you mean 'preset:{}'?", name);
+  }
+  return read_xml_file(path);
+}
+
+/// A machine that gives no name of its own is called after its file or folder.
+Topology named_after(std::string_view path, MachineFacts facts) {
+  path = path.substr(0, path.find_last_not_of('/') + 1);
+  if (path.ends_with(".xml")) path.remove_suffix(4);
+  if (facts.name.empty()) facts.name = path.substr(path.rfind('/') + 1);
+  return Topology(std::move(facts));
+}
+
+Topology this_machine() {
+  try {
+    MachineFacts facts = sysfs::read_machine(sysfs::Tree());
+    if (utsname host{}; ::uname(&host) == 0) facts.name = host.nodename;
+    return Topology(std::move(facts));
+  } catch (const Error& error) {
+    fail(ErrorKind::topology, "cannot read this machine: {}", error.what());
+  }
+}
+
+}  // namespace
+
+Topology load_topology(const std::string& source, const std::string& relative_to) {
+  if (source.empty()) return this_machine();
+  if (const auto name = after_scheme(source, "preset:")) return presets::preset(*name);
+  if (const auto description = after_scheme(source, "synthetic:")) {
+    return in_context(in_quotes(source), [&] {
+      return named_after("synthetic", read_hwloc_synthetic(std::string(*description)));
+    });
+  }
+  const bool as_given = relative_to.empty() || source.starts_with('/');
+  const std::string path = as_given ? source : relative_to + '/' + source;
+  return in_context(printable(path), [&] { return named_after(path, read_path(path)); });
+}
+
+}  // namespace rankfit

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "api/svg/colours.hpp"
+#include "api/svg/shapes.hpp"
+
+namespace rankfit::svg {
+
+/// A GPU or a NIC, as it is drawn.
+struct Leaf {
+  const PciLocation* location;
+  bool gpu;
+  std::string name;
+  std::string detail;  ///< its ranks, or without any in the drawing, what it is
+  std::vector<std::string_view> colours;
+};
+
+/// Every GPU and NIC, by the index of its domain; the last list has those near no one domain.
+std::vector<std::vector<Leaf>> leaves_by_domain(const Topology& topology, const Holders& holders);
+
+/// A row for each device, with a panel around those that share a PCIe switch.
+Shape device_tree(const std::vector<Leaf>& leaves, int width);
+
+}  // namespace rankfit::svg

@@ -1,0 +1,110 @@
+#include "backends/communicator/simulated/scheduler.hpp"
+
+#include <cxxabi.h>
+
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+
+#include "base/fail.hpp"
+
+// Weak, so that a plain build of this library also serves a program built with the sanitizer.
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" {
+[[gnu::weak, gnu::visibility("default")]] void __sanitizer_start_switch_fiber(void**, const void*,
+                                                                              std::size_t);
+[[gnu::weak, gnu::visibility("default")]] void __sanitizer_finish_switch_fiber(void*, const void**,
+                                                                               std::size_t*);
+[[gnu::weak, gnu::visibility("default")]] void __asan_unpoison_memory_region(const volatile void*,
+                                                                             std::size_t);
+}
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+
+namespace rankfit::testing {
+namespace {
+
+using boost::context::detail::jump_fcontext;
+using boost::context::detail::make_fcontext;
+
+/// The next fiber is one of the latest woken, whose memory is still in the cache.
+constexpr std::size_t choices = 64;
+
+bool sanitized() { return __sanitizer_start_switch_fiber != nullptr; }
+
+/// Returns the stack that was left.
+ConstBytes announce_arrival(void* sanitizer_state) {
+  const void* bottom = nullptr;
+  std::size_t size = 0;
+  if (sanitized()) __sanitizer_finish_switch_fiber(sanitizer_state, &bottom, &size);
+  return {static_cast<const std::byte*>(bottom), size};
+}
+
+/// Returns, once control is back, the context that gave it back.
+auto switch_to(boost::context::detail::fcontext_t context, ConstBytes stack, void* message) {
+  void* state = nullptr;
+  if (sanitized()) __sanitizer_start_switch_fiber(&state, stack.data(), stack.size());
+  context = jump_fcontext(context, message).fctx;
+  announce_arrival(state);
+  return context;
+}
+
+}  // namespace
+
+Scheduler::Scheduler(int count, std::size_t stack_bytes, std::uint64_t seed,
+                     std::function<void(int)> body)
+    : stacks_(count, stack_bytes),
+      body_(std::move(body)),
+      random_(seed),
+      fibers_(count),
+      ready_(count) {
+  std::iota(ready_.rbegin(), ready_.rend(), 0);
+}
+
+int Scheduler::choose() {
+  std::swap(ready_.back(),
+            ready_.rbegin()[static_cast<int>(random_() % std::min(choices, ready_.size()))]);
+  const int fiber = ready_.back();
+  ready_.pop_back();
+  return fiber;
+}
+
+bool Scheduler::take_turn() {
+  if (ready_.empty()) return false;
+  running_ = choose();
+  Fiber& fiber = fibers_[running_];
+  const Bytes stack = stacks_.stack(running_);
+  if (fiber.context == nullptr) {
+    fiber.context = make_fcontext(stack.data() + stack.size(), stack.size(), enter);
+  }
+  exchange_exceptions(fiber.exceptions);
+  fiber.context = switch_to(fiber.context, stack, this);
+  exchange_exceptions(fiber.exceptions);
+  if (fiber.ended && sanitized()) __asan_unpoison_memory_region(stack.data(), stack.size());
+  if (stacks_.overflowed(running_)) {
+    fail(ErrorKind::system, "rank {} overflowed its stack of {} KiB; raise stack_bytes", running_,
+         stack.size() >> 10);
+  }
+  return true;
+}
+
+void Scheduler::wait() { home_ = switch_to(home_, home_stack_, nullptr); }
+
+void Scheduler::enter(boost::context::detail::transfer_t from) noexcept {
+  auto& self = *static_cast<Scheduler*>(from.data);
+  self.home_ = from.fctx;
+  self.home_stack_ = announce_arrival(nullptr);
+  self.body_(self.running_);
+  self.fibers_[self.running_].ended = true;
+  const ConstBytes& home = self.home_stack_;
+  if (sanitized()) __sanitizer_start_switch_fiber(nullptr, home.data(), home.size());
+  jump_fcontext(self.home_, nullptr);
+}
+
+void Scheduler::exchange_exceptions(ExceptionState& state) {
+  const ExceptionState incoming = state;
+  void* const threads = abi::__cxa_get_globals();
+  std::memcpy(static_cast<void*>(&state), threads, sizeof state);
+  std::memcpy(threads, &incoming, sizeof state);
+}
+
+}  // namespace rankfit::testing

@@ -1,0 +1,220 @@
+#include "backends/communicator/simulated/simulation.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <unordered_map>
+
+#include "backends/communicator/simulated/meeting.hpp"
+#include "backends/communicator/simulated/scheduler.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
+#include "transport/consensus.hpp"
+
+namespace rankfit::testing {
+namespace {
+
+/// What the ranks of one Communicator share.
+struct Group {
+  std::vector<int> members;  ///< as ranks of the job
+  std::vector<Request*> requests;
+  std::size_t arrived = 0;
+};
+
+struct Seat {
+  std::shared_ptr<Group> group;
+  int index = 0;
+};
+
+struct RankState {
+  const Request* waits_in = nullptr;
+  const Group* waits_on = nullptr;
+  Seat new_seat;  ///< the outcome of its split_by_node
+  std::exception_ptr escaped;
+};
+
+class Simulation {
+ public:
+  Simulation(std::span<const int> node_of_rank, const ClusterOptions& options,
+             const std::function<void(Communicator&)>& program, std::span<Cost> costs)
+      : node_of_rank_(node_of_rank),
+        options_(options),
+        program_(program),
+        costs_(costs),
+        ranks_(node_of_rank.size()),
+        progress_{.ranks = static_cast<int>(ranks_.size())},
+        scheduler_(progress_.ranks, options.stack_bytes, options.seed,
+                   [this](int rank) { run_rank(rank); }) {
+    job_->members.resize(ranks_.size());
+    job_->requests.resize(ranks_.size());
+    std::iota(job_->members.begin(), job_->members.end(), 0);
+  }
+
+  void run();
+  /// Returns once all of the group have made their request, with the new seat if it was a split.
+  Seat meet(const Seat& seat, Request request);
+
+ private:
+  void run_rank(int rank) noexcept;
+  void take_turns();
+  void complete(Group& group);
+  void split(const Group& group);
+  [[nodiscard]] std::string situation(const RankState& rank) const;
+  [[nodiscard]] std::string describe_deadlock() const;
+
+  std::span<const int> node_of_rank_;
+  const ClusterOptions& options_;
+  const std::function<void(Communicator&)>& program_;
+  std::span<Cost> costs_;
+  std::vector<RankState> ranks_;
+  Progress progress_;
+  Scheduler scheduler_;
+  std::shared_ptr<Group> job_ = std::make_shared<Group>();
+  bool deadlocked_ = false;
+};
+
+class FiberCommunicator final : public Communicator {
+ public:
+  FiberCommunicator(Simulation& simulation, Seat seat)
+      : simulation_(simulation), seat_(std::move(seat)) {}
+
+  [[nodiscard]] int rank() const override { return seat_.index; }
+  [[nodiscard]] int size() const override { return static_cast<int>(seat_.group->members.size()); }
+
+  std::unique_ptr<Communicator> split_by_node() override {
+    return std::make_unique<FiberCommunicator>(simulation_, simulation_.meet(seat_, {}));
+  }
+  void all_reduce_min(std::span<std::uint64_t> words) override {
+    simulation_.meet(seat_, {.kind = Request::Kind::all_reduce_min, .words = words});
+  }
+  void broadcast(Bytes bytes, int root) override {
+    simulation_.meet(seat_, {.kind = Request::Kind::broadcast, .root = root, .target = bytes});
+  }
+  void scatter(std::span<const ConstBytes> parts, Bytes own, int root) override {
+    simulation_.meet(
+        seat_, {.kind = Request::Kind::scatter, .root = root, .target = own, .sources = parts});
+  }
+  void gather(ConstBytes own, std::span<const Bytes> parts, int root) override {
+    simulation_.meet(
+        seat_, {.kind = Request::Kind::gather, .root = root, .source = own, .targets = parts});
+  }
+  void all_gather(std::span<const Bytes> parts) override {
+    simulation_.meet(seat_, {.kind = Request::Kind::all_gather, .targets = parts});
+  }
+
+ private:
+  Simulation& simulation_;
+  Seat seat_;
+};
+
+void Simulation::run() {
+  take_turns();
+  if (progress_.finished < progress_.ranks) {
+    const std::string message = describe_deadlock();
+    deadlocked_ = true;
+    for (int rank = 0; rank < progress_.ranks; ++rank) {
+      if (ranks_[rank].waits_in != nullptr) scheduler_.wake(rank);
+    }
+    take_turns();
+    throw Deadlock(message);
+  }
+  if (options_.progress) options_.progress(progress_);
+  for (const RankState& rank : ranks_) {
+    if (rank.escaped) std::rethrow_exception(rank.escaped);
+  }
+}
+
+void Simulation::take_turns() {
+  for (unsigned turns = 1; scheduler_.take_turn(); ++turns) {
+    if (turns % 1024 == 0 && options_.progress) options_.progress(progress_);
+  }
+}
+
+void Simulation::run_rank(int rank) noexcept {
+  try {
+    FiberCommunicator plain(*this, {job_, rank});
+    if (options_.faults.empty()) {
+      program_(plain);
+    } else {
+      FaultyCommunicator faulty(plain, options_.faults);
+      program_(faulty);
+    }
+  } catch (const RankLeft&) {  // NOLINT(bugprone-empty-catch): the ranks that miss it will say so
+  } catch (...) {
+    ranks_[rank].escaped = std::current_exception();
+  }
+  ++progress_.finished;
+}
+
+Seat Simulation::meet(const Seat& seat, Request request) {
+  if (deadlocked_) throw RankLeft();
+  Group& group = *seat.group;
+  const int rank = group.members[seat.index];
+  RankState& state = ranks_[rank];
+  request.cost = &costs_[rank];
+  ++request.cost->rounds;
+  ++progress_.calls;
+
+  state.waits_in = group.requests[seat.index] = &request;
+  state.waits_on = &group;
+  if (++group.arrived == group.members.size() && fit_together(group.requests)) complete(group);
+  scheduler_.wait();
+  state.waits_in = nullptr;
+  if (deadlocked_) throw RankLeft();
+  return std::move(state.new_seat);
+}
+
+void Simulation::complete(Group& group) {
+  if (group.requests.front()->kind == Request::Kind::split_by_node) {
+    split(group);
+  } else {
+    carry_out(group.requests);
+  }
+  group.arrived = 0;
+  for (const int member : group.members) scheduler_.wake(member);
+}
+
+void Simulation::split(const Group& group) {
+  std::unordered_map<int, std::shared_ptr<Group>> parts;
+  for (const int member : group.members) {
+    std::shared_ptr<Group>& part = parts[node_of_rank_[member]];
+    if (!part) part = std::make_shared<Group>();
+    ranks_[member].new_seat = {part, static_cast<int>(part->members.size())};
+    part->members.push_back(member);
+    part->requests.push_back(nullptr);
+  }
+}
+
+std::string Simulation::situation(const RankState& rank) const {
+  if (rank.escaped) return fmt::format("left by throwing: {}", detail::words_of(rank.escaped));
+  if (rank.waits_in == nullptr) return "left";
+  return fmt::format("waiting in {} on the {}", describe(*rank.waits_in),
+                     rank.waits_on == job_.get() ? "job" : "node");
+}
+
+std::string Simulation::describe_deadlock() const {
+  constexpr std::size_t most_lines = 10;
+  constexpr std::size_t longest_list = 100;
+  std::map<std::string, std::vector<int>> ranks_in;
+  for (int rank = 0; rank < progress_.ranks; ++rank) {
+    ranks_in[situation(ranks_[rank])].push_back(rank);
+  }
+  std::string message = "deadlock";
+  std::size_t lines = 0;
+  for (const auto& [words, ranks] : ranks_in) {
+    if (++lines > most_lines) return message + "\n  and more";
+    std::string list = number_ranges(ranks);
+    if (list.size() > longest_list) list = list.substr(0, list.rfind(',', longest_list)) + ",...";
+    message += fmt::format("\n  rank{} {}: {}", ranks.size() == 1 ? "" : "s", list, words);
+  }
+  return message;
+}
+
+}  // namespace
+
+void run_simulation(std::span<const int> node_of_rank, const ClusterOptions& options,
+                    const std::function<void(Communicator&)>& program, std::span<Cost> costs) {
+  Simulation(node_of_rank, options, program, costs).run();
+}
+
+}  // namespace rankfit::testing

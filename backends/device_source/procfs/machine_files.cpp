@@ -1,0 +1,43 @@
+#include "backends/device_source/procfs/machine_files.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "base/text.hpp"
+
+namespace rankfit {
+
+MachineFiles::MachineFiles(const std::string& root, Environment environment)
+    : root_(root),
+      tree_(root),
+      environment_(std::move(environment)),
+      pci_devices_(sysfs::pci_devices(tree_)) {}
+
+std::vector<sysfs::PciDevice> MachineFiles::pci_gpus(Vendor vendor) const {
+  std::vector<sysfs::PciDevice> gpus = pci_devices_;
+  std::erase_if(gpus, [&](const sysfs::PciDevice& device) {
+    return gpu_vendor(device.ids.vendor, device.ids.pci_class) != vendor;
+  });
+  return gpus;
+}
+
+bool MachineFiles::may_use(const std::string& name) const {
+  return ::access((root_ + "/dev/" + name).c_str(), R_OK | W_OK) == 0;
+}
+
+void settle(FileAnswer& answer, const MachineFiles& files, std::string_view source,
+            std::initializer_list<const char*> variables) {
+  VisibleGpus& visible = answer.visible;
+  answer.settled = true;
+  visible.state = visible.gpus.empty() ? DriverState::no_device : DriverState::ready;
+  visible.detail = fmt::format("{} shows {}", source, counted(visible.gpus.size(), "GPU"));
+  for (const char* const name : variables) {
+    if (const auto value = lookup(files.environment(), name)) {
+      visible.detail += fmt::format(" under {}={}", name, in_quotes(*value));
+    }
+  }
+  if (visible.denied.empty()) return;
+  visible.detail += fmt::format(", with access to {} more denied", visible.denied.size());
+}
+
+}  // namespace rankfit

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <rankfit/sources.hpp>
+
+#include "backends/topology_source/sysfs/pci.hpp"
+#include "base/environment.hpp"
+
+namespace rankfit {
+
+/// The sys/, proc/ and dev/ files under a root, and the variables that filter what they show.
+class MachineFiles {
+ public:
+  MachineFiles(const std::string& root, Environment environment);
+
+  [[nodiscard]] const sysfs::Tree& tree() const { return tree_; }
+  [[nodiscard]] const Environment& environment() const { return environment_; }
+  /// In PCI order, with or without a driver.
+  [[nodiscard]] std::vector<sysfs::PciDevice> pci_gpus(Vendor vendor) const;
+  /// Whether dev/`name` exists and both its mode and the device cgroup let this process use it. It
+  /// is not opened, as that would wake the GPU.
+  [[nodiscard]] bool may_use(const std::string& name) const;
+
+ private:
+  std::string root_;
+  sysfs::Tree tree_;
+  Environment environment_;
+  std::vector<sysfs::PciDevice> pci_devices_;
+};
+
+/// What the files say of one vendor's GPUs.
+struct FileAnswer {
+  VisibleGpus visible;
+  bool settled = false;  ///< if not, only `denied` holds, and `detail` says why
+  int listed = 0;        ///< the GPUs that the kernel driver lists, visible or not
+};
+
+FileAnswer nvidia_from_files(const MachineFiles& files);
+FileAnswer amd_from_files(const MachineFiles& files);
+FileAnswer intel_from_files(const MachineFiles& files);
+
+/// Completes an answer whose `gpus` and `denied` are filled: `source` lists the GPUs, and those of
+/// `variables` that are set filtered them.
+void settle(FileAnswer& answer, const MachineFiles& files, std::string_view source,
+            std::initializer_list<const char*> variables);
+
+}  // namespace rankfit

@@ -1,0 +1,82 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "backends/device_source/procfs/machine_files.hpp"
+#include "backends/device_source/procfs/visibility.hpp"
+#include "backends/topology_source/sysfs/gpus.hpp"
+
+namespace rankfit {
+namespace {
+
+using sysfs::NvidiaGpu;
+
+/// Why the files cannot tell what CUDA would show before its variable filters it, or "".
+std::string_view doubt_about(const std::vector<NvidiaGpu>& gpus, const Environment& environment) {
+  // The device files are made when the driver is first started.
+  if (gpus.empty()) return "no /dev/nvidiaN can be used";
+  if (environment.contains("CUDA_MPS_PIPE_DIRECTORY")) return "an MPS server chooses the GPUs";
+  for (const NvidiaGpu& gpu : gpus) {
+    if (!gpu.mig.empty()) return "no file has the UUIDs of MIG instances";
+    if (gpu.uuid.empty()) return "the driver has not yet learnt a GPU's UUID";
+  }
+  return {};
+}
+
+/// By default CUDA puts the fastest GPU first and promises no more. Equal GPUs are taken to be in
+/// PCI order, but only where the order cannot change which of them are visible.
+bool hangs_on_driver_order(const CudaSelection& selection, const std::vector<NvidiaGpu>& gpus,
+                           const Environment& environment) {
+  if (!selection.by_index || lookup(environment, "CUDA_DEVICE_ORDER") == "PCI_BUS_ID") return false;
+  return selection.gpus.size() < gpus.size() ||
+         std::ranges::count(gpus, gpus.front().name, &NvidiaGpu::name) < std::ssize(gpus);
+}
+
+std::optional<CudaSelection> select_nvidia(const std::vector<NvidiaGpu>& gpus,
+                                           const Environment& environment) {
+  if (const auto list = lookup(environment, "CUDA_VISIBLE_DEVICES")) {
+    std::vector<std::string> uuids(gpus.size());
+    std::ranges::transform(gpus, uuids.begin(), &NvidiaGpu::uuid);
+    return cuda_selection(*list, uuids);
+  }
+  CudaSelection all{std::vector<int>(gpus.size()), /*by_index=*/true};
+  std::iota(all.gpus.begin(), all.gpus.end(), 0);
+  return all;
+}
+
+}  // namespace
+
+FileAnswer nvidia_from_files(const MachineFiles& files) {
+  FileAnswer answer;
+  std::vector<NvidiaGpu> usable;
+  for (NvidiaGpu& gpu : sysfs::nvidia_gpus(files.tree())) {
+    if (gpu.excluded) continue;
+    ++answer.listed;
+    if (gpu.minor && files.may_use(fmt::format("nvidia{}", *gpu.minor))) {
+      usable.push_back(std::move(gpu));
+    } else {
+      answer.visible.denied.push_back({gpu.pci});
+    }
+  }
+  const auto unsettled = [&](std::string_view why) {
+    answer.visible.detail = why;
+    return answer;
+  };
+  const Environment& environment = files.environment();
+  if (answer.listed == 0) return unsettled("/proc/driver/nvidia lists no GPU");
+  if (const auto doubt = doubt_about(usable, environment); !doubt.empty()) return unsettled(doubt);
+  const auto selection = select_nvidia(usable, environment);
+  if (!selection) return unsettled("only the driver can read this CUDA_VISIBLE_DEVICES");
+  if (hangs_on_driver_order(*selection, usable, environment)) {
+    return unsettled("without CUDA_DEVICE_ORDER=PCI_BUS_ID only the driver knows its order");
+  }
+  for (const int index : selection->gpus) {
+    const NvidiaGpu& gpu = usable[index];
+    answer.visible.gpus.push_back({{gpu.pci}, Vendor::nvidia, gpu.name, gpu.uuid});
+  }
+  settle(answer, files, "/proc/driver/nvidia", {"CUDA_VISIBLE_DEVICES"});
+  return answer;
+}
+
+}  // namespace rankfit

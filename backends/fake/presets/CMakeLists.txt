@@ -1,1 +1,0 @@
-rankfit_component(presets SOURCES model.cpp presets.cpp PUBLIC rankfit_fake)

@@ -1,1 +1,0 @@
-rankfit_component(files SOURCES files.cpp PUBLIC rankfit_base)

@@ -1,1 +1,0 @@
-rankfit_component(hip SOURCES hip_devices.cpp PUBLIC rankfit_gpu_runtime)

@@ -1,0 +1,83 @@
+#include "backends/process/affinity.hpp"
+
+#include <dirent.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <memory>
+#include <thread>
+
+#include "backends/process/kernel_mask.hpp"
+#include "base/limits.hpp"
+#include "base/posix/system_failure.hpp"
+#include "base/text.hpp"
+
+namespace rankfit {
+namespace {
+
+// The calls are made without glibc's cpu_set_t, which ends at 1,024 CPUs.
+bool read_mask(int thread, KernelMask& mask) {
+  return ::syscall(SYS_sched_getaffinity, thread, mask.bytes(), mask.data()) >= 0;
+}
+
+bool write_mask(int thread, KernelMask& mask) {
+  return ::syscall(SYS_sched_setaffinity, thread, mask.bytes(), mask.data()) == 0;
+}
+
+CpuSet cpus_in(const KernelMask& mask) {
+  CpuSet cpus;
+  for (const int cpu : mask.members()) cpus.insert(cpu);
+  return cpus;
+}
+
+struct CloseFolder {
+  void operator()(DIR* folder) const { ::closedir(folder); }
+};
+
+}  // namespace
+
+std::vector<int> process_threads() {
+  const std::unique_ptr<DIR, CloseFolder> tasks(::opendir("/proc/self/task"));
+  if (!tasks) fail_to("list the threads in /proc/self/task");
+  std::vector<int> threads;
+  while (const dirent* entry = ::readdir(tasks.get())) {
+    if (const auto thread = parse_integer(entry->d_name)) threads.push_back(*thread);
+  }
+  std::ranges::sort(threads);
+  return threads;
+}
+
+std::optional<CpuSet> thread_affinity(int thread) {
+  KernelMask mask(limits::cpus);
+  if (read_mask(thread, mask)) return cpus_in(mask);
+  if (errno != ESRCH) fail_to("read the CPU mask");
+  return std::nullopt;
+}
+
+void set_thread_affinity(int thread, const CpuSet& cpus) {
+  KernelMask mask(cpus.to_vector());
+  if (write_mask(thread, mask) || errno == ESRCH) return;
+  const int code = errno;
+  fail_to(fmt::format("bind to CPUs {}{}", to_string(cpus),
+                      code == EINVAL ? ", which are offline or outside the cpuset" : ""),
+          code);
+}
+
+// The kernel trims a mask to the cpuset, so asking for every CPU tells the truth under any cgroup
+// version, mounted or not. A thread of its own asks, so that none of the program's is disturbed.
+CpuSet permitted_cpus() {
+  KernelMask mask(limits::cpus);
+  mask.fill();
+  KernelMask granted(limits::cpus);
+  bool answered = false;
+  try {
+    std::thread([&] { answered = write_mask(0, mask) && read_mask(0, granted); }).join();
+  } catch (const std::system_error&) {
+    answered = false;
+  }
+  // A process that may not ask cannot widen its mask either.
+  return answered ? cpus_in(granted) : *thread_affinity(0);
+}
+
+}  // namespace rankfit

@@ -1,0 +1,29 @@
+#include "backends/process/process_facts.hpp"
+
+#include "backends/process/affinity.hpp"
+#include "backends/process/ancestry.hpp"
+#include "base/posix/process_environment.hpp"
+#include "core/launch/allocation.hpp"
+
+namespace rankfit {
+namespace {
+
+CpuSet held_cpus() {
+  CpuSet cpus = openmp_place_cpus();
+  for (const int thread : process_threads()) cpus |= thread_affinity(thread).value_or(CpuSet());
+  return cpus;
+}
+
+}  // namespace
+
+ProcessFacts live_process_facts() {
+  const Environment environment = process_environment();
+  ProcessFacts process{host_name(), held_cpus()};
+  process.allowed = process.cpus | permitted_cpus();
+  process.launcher_local_size = detect_launcher(environment, process_ancestry).local_size;
+  process.shares_node =
+      allocated_cpus(environment).value_or(process.allowed.size()) < process.allowed.size();
+  return process;
+}
+
+}  // namespace rankfit

@@ -1,0 +1,114 @@
+#include "backends/topology_source/hwloc/objects.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "backends/topology_source/hardware.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
+
+namespace rankfit::hwloc {
+namespace {
+
+std::vector<CpuSet>* level_of(hwloc_obj_type_t type, MachineFacts& facts) {
+  switch (type) {
+    case HWLOC_OBJ_PACKAGE:
+      return &facts.packages;
+    case HWLOC_OBJ_CORE:
+      return &facts.cores;
+    case HWLOC_OBJ_L1CACHE:
+      return &facts.l1_caches;
+    case HWLOC_OBJ_L2CACHE:
+      return &facts.l2_caches;
+    case HWLOC_OBJ_L3CACHE:
+      return &facts.l3_caches;
+    default:
+      return nullptr;
+  }
+}
+
+std::optional<int> nearest_with_cpus(const Loaded& machine, hwloc_obj_t node) {
+  unsigned count = 1;
+  hwloc_distances_s* matrix = nullptr;
+  machine.library.distances(machine.topology, HWLOC_OBJ_NUMANODE, &count, &matrix,
+                            HWLOC_DISTANCES_KIND_MEANS_LATENCY, 0);
+  if (matrix == nullptr) return std::nullopt;
+  const int row = hwloc_distances_obj_index(matrix, node);
+  NearestNode nearest;
+  for (unsigned column = 0; row >= 0 && column < matrix->nbobjs; ++column) {
+    hwloc_obj_t other = matrix->objs[column];
+    if (machine.cpus(other->cpuset).empty()) continue;
+    nearest.consider(static_cast<int>(other->os_index),
+                     matrix->values[row * matrix->nbobjs + column]);
+  }
+  return nearest.node();
+}
+
+std::vector<NumaNode> read_nodes(const Loaded& machine) {
+  std::vector<NumaNode> nodes;
+  for (auto* at = machine.first(HWLOC_TYPE_DEPTH_NUMANODE); at != nullptr; at = at->next_cousin) {
+    NumaNode& node = nodes.emplace_back(
+        NumaNode{static_cast<int>(at->os_index), machine.cpus(at->cpuset), at->total_memory > 0});
+    if (node.cpus.empty()) node.nearest = nearest_with_cpus(machine, at);
+  }
+  if (std::ranges::none_of(nodes, &NumaNode::has_memory)) {  // the file gives no sizes
+    for (NumaNode& node : nodes) node.has_memory = true;
+  }
+  return nodes;
+}
+
+CpuSet read_efficiency_cpus(const Loaded& machine) {
+  CpuSet atoms;
+  std::map<int, CpuSet> by_speed;
+  hwloc_bitmap_t bitmap = machine.library.new_bitmap();
+  unsigned count = 0;
+  hwloc_info_s* infos = nullptr;
+  for (unsigned kind = 0;
+       machine.library.cpu_kind(machine.topology, kind, bitmap, nullptr, &count, &infos, 0) == 0;
+       ++kind) {
+    if (info({infos, count}, "CoreType") == "IntelAtom") atoms |= machine.cpus(bitmap);
+    by_speed[parse_integer(info({infos, count}, "FrequencyMaxMHz")).value_or(0)] |=
+        machine.cpus(bitmap);
+  }
+  return atoms.empty() ? efficiency_cpus(by_speed) : atoms;
+}
+
+}  // namespace
+
+CpuSet Loaded::cpus(hwloc_const_bitmap_t bitmap) const {
+  CpuSet set;
+  for (int first = library.next_set(bitmap, -1); first >= 0;) {
+    const int end = library.next_unset(bitmap, first);
+    set.insert(first, (end < 0 ? limits::cpus : end) - 1);  // a bitmap may be infinite
+    first = end < 0 ? -1 : library.next_set(bitmap, end);
+  }
+  return set;
+}
+
+std::string_view info(std::span<const hwloc_info_s> infos, std::string_view name) {
+  const auto found =
+      std::ranges::find_if(infos, [&](const hwloc_info_s& each) { return each.name == name; });
+  return found == infos.end() ? "" : found->value;
+}
+
+std::string_view info(hwloc_obj_t object, std::string_view name) {
+  return info({object->infos, object->infos_count}, name);
+}
+
+MachineFacts read_objects(const Loaded& machine) {
+  hwloc_obj_t root = machine.first(0);
+  MachineFacts facts{.name = std::string(info(root, "HostName")),
+                     .cpus = machine.cpus(root->cpuset),
+                     .allowed = machine.cpus(machine.library.allowed(machine.topology)),
+                     .efficiency_cpus = read_efficiency_cpus(machine),
+                     .numa_nodes = read_nodes(machine)};
+  for (int depth = 1; auto* at = machine.first(depth); ++depth) {
+    std::vector<CpuSet>* level = level_of(at->type, facts);
+    for (; level != nullptr && at != nullptr; at = at->next_cousin) {
+      level->push_back(machine.cpus(at->cpuset));
+    }
+  }
+  return facts;
+}
+
+}  // namespace rankfit::hwloc

@@ -1,0 +1,171 @@
+#include "backends/topology_source/nccl/nccl.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "backends/topology_source/hardware.hpp"
+#include "base/fail.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
+
+namespace rankfit {
+namespace {
+
+std::optional<int> integer_of(pugi::xml_node element, const char* name) {
+  const std::string_view text = trim(element.attribute(name).value());
+  const auto value = parse_integer(text);
+  if (!value && !text.empty()) {
+    refuse("the {} {} of a <{}> is not a number", name, in_quotes(text), element.name());
+  }
+  return value;
+}
+
+PciIds ids_of(pugi::xml_node pci) {
+  const auto id = [&](const char* name) { return parse_pci_id(pci.attribute(name).value()); };
+  return {id("class") >> 8, id("vendor"), id("device")};
+}
+
+PciHop hop_of(pugi::xml_node pci) {
+  const int lanes = integer_of(pci, "link_width").value_or(0);
+  return {PciAddress::parse(pci.attribute("busid").value()),
+          {named_link_mbps(pci.attribute("link_speed").value(), lanes)}};
+}
+
+/// The file leaves out the port that each element is plugged into, and paths count that step. It
+/// gets an address in a domain that no machine has.
+PciHop port_above(PciHop hop) {
+  hop.address.domain ^= 0x8000'0000;
+  hop.address.function = 0;
+  return hop;
+}
+
+std::optional<Vendor> vendor_of_gpu(pugi::xml_node pci, const PciIds& ids) {
+  if (const auto vendor = gpu_vendor(ids.vendor, ids.pci_class)) return vendor;
+  if (const pugi::xml_node gpu = pci.child("gpu")) {
+    return ids.vendor == 0x1002 || gpu.attribute("gcn") ? Vendor::amd : Vendor::nvidia;
+  }
+  if (ids.vendor != 0) return std::nullopt;
+  // Hint files give a class alone.
+  const auto nvidia = gpu_vendor(0x10de, ids.pci_class);
+  return nvidia ? nvidia : gpu_vendor(0x1002, ids.pci_class);
+}
+
+/// NCCL names a verbs device or, for its socket transport, a network interface.
+bool is_verbs(pugi::xml_node net) {
+  const std::string_view name = net.attribute("name").value();
+  return name.find('_') != name.npos || name.starts_with("rdma") || name.starts_with("roce") ||
+         net.attribute("gdr").as_bool();
+}
+
+class NcclReader {
+ public:
+  MachineFacts read(pugi::xml_node system) && {
+    if (!system.child("cpu")) refuse("the <system> holds no <cpu>");
+    for (const pugi::xml_node cpu : system.children("cpu")) read_cpu(cpu);
+    read_children(system, {});
+    add_notes();
+    return std::move(facts_);
+  }
+
+ private:
+  void read_cpu(pugi::xml_node cpu) {
+    hosts_.insert(cpu.attribute("host_hash").value());
+    hosts_.erase("");
+    if (hosts_.size() > 1) refuse("it describes several hosts; give one machine a file");
+    const auto id = integer_of(cpu, "numaid");
+    if (!id) refuse("a <cpu> has no numaid");
+    PciLocation place;
+    const std::string_view mask = trim(cpu.attribute("affinity").value());
+    const CpuSet cpus = mask.empty() ? CpuSet() : CpuSet::parse_mask(mask);
+    facts_.cpus |= cpus;
+    if (*id >= 0) {
+      place.numa = id;
+      facts_.packages.push_back(cpus);
+      if (node_ids_.insert(*id).second) facts_.numa_nodes.push_back({*id, cpus});
+    }
+    read_children(cpu, place);
+  }
+
+  void read_children(pugi::xml_node parent, const PciLocation& above) {
+    for (const pugi::xml_node pci : parent.children("pci")) read_pci(pci, above);
+    if (!above.chain.empty()) return;
+    for (const pugi::xml_node nic : parent.children("nic")) {
+      for (const pugi::xml_node net : nic.children("net")) {
+        facts_.notes.push_back(fmt::format("The NIC {} has no PCI address, and is left out.",
+                                           in_quotes(net.attribute("name").value())));
+      }
+    }
+  }
+
+  void read_pci(pugi::xml_node pci, PciLocation place) {
+    const PciHop hop = hop_of(pci);
+    place.chain.insert(place.chain.begin(), {hop, port_above(hop)});
+    read_children(pci, place);
+    const PciIds ids = ids_of(pci);
+    if (const auto vendor = vendor_of_gpu(pci, ids)) {
+      add_gpus(pci, *vendor, place);
+    } else if (pci.child("nic") || nic_fabric(ids, false)) {
+      add_nic(pci, ids, place);
+    } else if (ids.pci_class == 0 && !pci.child("pci")) {
+      ++classless_;
+    }
+  }
+
+  void count_device() const {
+    if (facts_.gpus.size() + facts_.nics.size() >= limits::devices) {
+      refuse("it is past the limit of {} devices a node", limits::devices);
+    }
+  }
+
+  /// RCCL lists the partitions of one device side by side.
+  void add_gpus(pugi::xml_node pci, Vendor vendor, const PciLocation& place) {
+    const auto listed = std::ranges::distance(pci.children("gpu"));
+    for (int index = 0; index == 0 || index < listed; ++index) {
+      count_device();
+      const GpuId id{place.address(), listed > 1 ? std::optional(index) : std::nullopt};
+      facts_.gpus.push_back({id, vendor, pci.child("gpu").attribute("gcn").value(), "", place});
+    }
+  }
+
+  /// NCCL folds the functions of one card onto its first: they are its ports here.
+  void add_nic(pugi::xml_node pci, const PciIds& ids, const PciLocation& place) {
+    count_device();
+    Nic nic{.location = place};
+    bool verbs = false;
+    for (const pugi::xml_node holder : pci.children("nic")) {
+      for (const pugi::xml_node net : holder.children("net")) {
+        const std::string name = net.attribute("name").value();
+        if (nic.name.empty()) nic.name = name;
+        if (name != nic.name) nic.aliases.push_back(name);
+        nic.ports.push_back({std::max(1, integer_of(net, "port").value_or(1)), PortState::unknown,
+                             std::max(0, integer_of(net, "speed").value_or(0))});
+        verbs = verbs || is_verbs(net);
+      }
+    }
+    nic.fabric = nic_fabric(ids, verbs).value_or(Fabric::ethernet);
+    facts_.nics.push_back(std::move(nic));
+  }
+
+  void add_notes() {
+    facts_.notes.emplace_back(facts_.cpus.empty()
+                                  ? "The file names no CPUs."
+                                  : "An NCCL file names no sockets, so each NUMA node counts as "
+                                    "one. It may leave out the nodes that have no device.");
+    if (classless_ > 0) {
+      facts_.notes.push_back(
+          fmt::format("The file gives no class for {}, so none of them is known as a GPU or a NIC.",
+                      counted(classless_, "PCI device")));
+    }
+  }
+
+  MachineFacts facts_;
+  std::set<int> node_ids_;
+  std::set<std::string_view> hosts_;
+  int classless_ = 0;
+};
+
+}  // namespace
+
+MachineFacts read_nccl_xml(pugi::xml_node system) { return NcclReader().read(system); }
+
+}  // namespace rankfit

@@ -1,0 +1,94 @@
+#include "backends/topology_source/sysfs/pci.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+
+namespace rankfit::sysfs {
+namespace {
+
+constexpr std::string_view all_devices = "sys/bus/pci/devices";
+
+bool matters(unsigned pci_class) {
+  const unsigned base = pci_class >> 8;
+  return base == 0x02 || base == 0x03 || base == 0x12 || pci_class == 0x0c06;
+}
+
+/// The entry links to the device's own folder, whose path names every bridge above it.
+std::string own_folder(const Tree& tree, const std::string& entry) {
+  const std::string target = tree.link(entry).value_or("");
+  const std::size_t start = target.find("devices/");
+  const bool inside = start != target.npos && target.find("..", start) == target.npos;
+  return (inside ? "sys/" + target.substr(start) : entry) + '/';
+}
+
+int lanes(const Tree& tree, const std::string& path) {
+  const int width = tree.number(path).value_or(0);
+  return link_mbps(8, width) > 0 ? width : 0;
+}
+
+}  // namespace
+
+std::optional<PciDevice> pci_device(const Tree& tree, const PciAddress& address) {
+  PciDevice device{
+      address, {}, own_folder(tree, fmt::format("{}/{}", all_devices, to_string(address)))};
+  const auto id = [&](const char* name) {
+    return parse_pci_id(tree.text(device.folder + name).value_or(""));
+  };
+  const unsigned pci_class = id("class") >> 8;
+  if (!matters(pci_class)) return std::nullopt;
+  device.ids = {pci_class, id("vendor"), id("device")};
+  return device;
+}
+
+std::vector<PciDevice> pci_devices(const Tree& tree) {
+  std::vector<PciDevice> devices;
+  for (const std::string& name : tree.names(std::string(all_devices))) {
+    const auto address = PciAddress::try_parse(name);
+    if (auto device = address ? pci_device(tree, *address) : std::nullopt) {
+      devices.push_back(*std::move(device));
+    }
+  }
+  std::ranges::sort(devices, {}, &PciDevice::address);
+  return devices;
+}
+
+const PciLink& PciBus::link(const PciAddress& address, std::string_view folder) {
+  const auto [entry, added] = links_.try_emplace(address);
+  PciLink& link = entry->second;
+  if (!added) return link;
+  const auto file = [&](std::string_view name) { return fmt::format("{}/{}", folder, name); };
+  link.max_width = lanes(tree_, file("max_link_width"));
+  if (link.max_width == 0) return link;
+  link.mbps = named_link_mbps(tree_.text(file("max_link_speed")).value_or(""), link.max_width);
+  link.trained_width = lanes(tree_, file("current_link_width"));
+  return link;
+}
+
+PciLocation PciBus::locate(const PciDevice& device) {
+  PciLocation location;
+  std::string_view folder(device.folder.data(), device.folder.size() - 1);
+  location.chain.push_back({device.address, link(device.address, folder)});
+  // Upward to the first folder that is no PCI device: under Hyper-V and VMD, more follow above.
+  while (true) {
+    folder = folder.substr(0, folder.rfind('/'));
+    const std::string_view name = folder.substr(folder.rfind('/') + 1);
+    if (name.starts_with("pci")) location.host_bridge = name.substr(3);
+    const auto bridge = PciAddress::try_parse(name);
+    if (!bridge) break;
+    location.chain.push_back({*bridge, link(*bridge, folder)});
+  }
+  // With a numa_node of -1, local_cpulist is every CPU, which tells nothing.
+  if (const auto node = tree_.number(device.folder + "numa_node")) {
+    if (*node >= 0) location.numa = node;
+  } else {
+    auto near = tree_.cpu_list(device.folder + "local_cpulist");
+    if (!near) near = tree_.cpu_mask(device.folder + "local_cpus");
+    location.near_cpus = near.value_or(CpuSet());
+  }
+  return location;
+}
+
+}  // namespace rankfit::sysfs

@@ -1,0 +1,76 @@
+#include "backends/topology_source/sysfs/sysfs.hpp"
+
+#include <fmt/format.h>
+
+#include "backends/topology_source/sysfs/cgroup.hpp"
+#include "backends/topology_source/sysfs/gpus.hpp"
+#include "backends/topology_source/sysfs/parts.hpp"
+
+namespace rankfit::sysfs {
+namespace {
+
+using GpusByDevice = std::map<PciAddress, std::vector<Gpu>>;
+
+std::vector<Gpu> in_partitions(const Gpu& gpu, std::size_t count) {
+  if (count < 2) return {gpu};
+  std::vector<Gpu> partitions(count, gpu);
+  for (int index = 0; Gpu & partition : partitions) partition.id.partition = index++;
+  return partitions;
+}
+
+/// A sandbox may hide a GPU from the PCI tree, and a saved tree may lack its vendor.
+GpusByDevice gpus_of_drivers(const Tree& tree, std::vector<std::string>& notes) {
+  GpusByDevice gpus;
+  for (const NvidiaGpu& gpu : nvidia_gpus(tree)) {
+    if (gpu.excluded) {
+      notes.push_back(fmt::format("The driver excludes the GPU {}.", to_string(gpu.pci)));
+      gpus[gpu.pci] = {};
+    } else {
+      gpus[gpu.pci] = in_partitions(
+          {{gpu.pci}, Vendor::nvidia, gpu.name, gpu.mig.empty() ? gpu.uuid : ""}, gpu.mig.size());
+    }
+  }
+  for (const KfdGpu& gpu : kfd_gpus(tree)) {
+    gpus[gpu.id.pci].push_back({gpu.id, Vendor::amd, "", gpu.uuid});
+  }
+  return gpus;
+}
+
+void read_devices(const Tree& tree, MachineFacts& facts) {
+  GpusByDevice gpus = gpus_of_drivers(tree, facts.notes);
+  PciBus bus(tree);
+  for (const PciDevice& device : pci_devices(tree)) {
+    const auto vendor = gpu_vendor(device.ids.vendor, device.ids.pci_class);
+    if (vendor && !gpus.contains(device.address)) {
+      gpus[device.address] = in_partitions({{device.address}, *vendor},
+                                           vendor == Vendor::intel ? intel_tiles(tree, device) : 1);
+    }
+    if (const auto found = gpus.find(device.address); found != gpus.end()) {
+      const PciLocation location = bus.locate(device);
+      const auto model =
+          vendor == Vendor::amd ? tree.text(device.folder + "product_name") : std::nullopt;
+      for (Gpu& gpu : found->second) {
+        gpu.location = location;
+        if (model) gpu.name = *model;
+      }
+    } else if (auto nic = read_nic(tree, bus, device)) {
+      facts.nics.push_back(*std::move(nic));
+    }
+  }
+  for (const auto& [address, partitions] : gpus) {
+    facts.gpus.insert(facts.gpus.end(), partitions.begin(), partitions.end());
+  }
+}
+
+}  // namespace
+
+MachineFacts read_machine(const Tree& tree) {
+  MachineFacts facts;
+  read_cpus(tree, facts);
+  facts.allowed = cgroup_cpus(tree);
+  facts.numa_nodes = read_nodes(tree, facts.cpus);
+  read_devices(tree, facts);
+  return facts;
+}
+
+}  // namespace rankfit::sysfs

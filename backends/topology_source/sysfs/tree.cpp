@@ -1,0 +1,124 @@
+#include "backends/topology_source/sysfs/tree.hpp"
+
+#include <dirent.h>
+#include <fcntl.h>
+
+#include <algorithm>
+#include <array>
+#include <climits>
+#include <system_error>
+
+#include "base/fail.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
+
+namespace rankfit::sysfs {
+
+Tree::Tree(const std::string& root, Recording* recording)
+    : root_(::open(root.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC)), recording_(recording) {
+  if (!root_) refuse("cannot open the folder: {}", std::generic_category().message(errno));
+}
+
+Descriptor Tree::open(const std::string& path, int flags) const {
+  if (recording_ != nullptr) ++recording_->attempts;
+  // O_NONBLOCK: a pipe in a saved tree must not hang the reader.
+  return Descriptor(::openat(root_.get(), path.c_str(), flags | O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+}
+
+std::optional<std::string> Tree::text(const std::string& path) const {
+  const Descriptor file = open(path, 0);
+  if (!file) return std::nullopt;
+  std::string text;
+  std::array<char, 4096> block;
+  while (const ssize_t got = ::read(file.get(), block.data(), block.size())) {
+    if (got < 0 && errno == EINTR) continue;
+    if (got < 0) return std::nullopt;
+    if (text.size() + got > limits::input_bytes) {
+      refuse("{} is past the limit of {} MiB", printable(path), limits::input_bytes >> 20);
+    }
+    text.append(block.data(), got);
+    // A short attribute comes in one read. /proc may stop at any line.
+    if (got < std::ssize(block) / 2 && path.starts_with("sys/")) break;
+  }
+  text = trim(std::string_view(text).substr(0, text.find('\0')));  // some kernels pad with NUL
+  if (recording_ != nullptr) recording_->files[path] = text;
+  return text;
+}
+
+std::optional<int> Tree::number(const std::string& path) const {
+  return parse_integer(text(path).value_or(""));
+}
+
+std::optional<CpuSet> Tree::cpu_list(const std::string& path) const {
+  const auto list = text(path);
+  if (!list) return std::nullopt;
+  return in_context(path, [&] { return CpuSet::parse(*list); });
+}
+
+std::optional<CpuSet> Tree::cpu_mask(const std::string& path) const {
+  const auto mask = text(path);
+  if (!mask || mask->empty()) return std::nullopt;
+  return in_context(path, [&] { return CpuSet::parse_mask(*mask); });
+}
+
+std::optional<std::string> Tree::link(const std::string& path) const {
+  std::array<char, PATH_MAX> block;
+  const ssize_t size = ::readlinkat(root_.get(), path.c_str(), block.data(), block.size());
+  if (size <= 0) return std::nullopt;
+  std::string target(block.data(), size);
+  while (target.size() > 1 && target.ends_with('/')) target.pop_back();
+  if (recording_ != nullptr) recording_->links[path] = target;
+  return target;
+}
+
+std::vector<std::string> Tree::list(const std::string& folder) const {
+  const Descriptor directory = open(folder, O_DIRECTORY);
+  std::vector<std::string> names;
+  alignas(dirent64) std::array<char, 8192> block;
+  while (directory) {
+    const ssize_t got = ::getdents64(directory.get(), block.data(), block.size());
+    if (got <= 0) break;
+    for (ssize_t at = 0; at < got;) {
+      const auto* entry = reinterpret_cast<const dirent64*>(block.data() + at);
+      if (entry->d_name[0] != '.') names.emplace_back(entry->d_name);
+      at += entry->d_reclen;
+    }
+  }
+  return names;
+}
+
+std::vector<std::string> Tree::names(const std::string& folder) const {
+  std::vector<std::string> names = list(folder);
+  std::ranges::sort(names);
+  if (recording_ != nullptr) {
+    for (const std::string& name : names) {
+      recording_->entries.insert(fmt::format("{}/{}", folder, name));
+    }
+  }
+  return names;
+}
+
+std::vector<int> Tree::numbered(const std::string& folder, std::string_view prefix) const {
+  std::vector<int> numbers;
+  for (const std::string_view name : list(folder)) {
+    if (!name.starts_with(prefix)) continue;
+    const auto number = parse_integer(name.substr(prefix.size()));
+    if (!number || *number < 0) continue;
+    numbers.push_back(*number);
+    if (recording_ != nullptr) recording_->entries.insert(fmt::format("{}/{}", folder, name));
+  }
+  std::ranges::sort(numbers);
+  return numbers;
+}
+
+std::string_view field(std::string_view text, std::string_view key) {
+  for (std::size_t at = text.find(key); at != text.npos; at = text.find(key, at + 1)) {
+    const std::string_view rest = text.substr(at + key.size());
+    if ((at == 0 || text[at - 1] == '\n') && (rest.starts_with(' ') || rest.starts_with('\t'))) {
+      return trim(rest.substr(0, rest.find('\n')));
+    }
+  }
+  return {};
+}
+
+}  // namespace rankfit::sysfs

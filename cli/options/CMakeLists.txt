@@ -1,1 +1,0 @@
-rankfit_component(options SOURCES options.cpp PUBLIC rankfit_core)

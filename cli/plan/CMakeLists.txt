@@ -1,2 +1,0 @@
-target_sources(rankfit_command PRIVATE plan_command.cpp)
-target_link_libraries(rankfit_command PRIVATE rankfit_files rankfit_load rankfit_svg)

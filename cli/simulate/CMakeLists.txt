@@ -1,2 +1,0 @@
-target_sources(rankfit_command PRIVATE simulate_command.cpp)
-target_link_libraries(rankfit_command PRIVATE rankfit_scenario)

@@ -1,1 +1,0 @@
-rankfit_component(svg SOURCES colours.cpp devices.cpp machine_svg.cpp shapes.cpp PUBLIC rankfit_core)

@@ -1,0 +1,15 @@
+#!/bin/bash
+# slurm.sh CUDA-STAND-IN-FOLDER: runs beside the rig's Slurm.
+# shellcheck source=tests/cli/show/lib.sh
+source "$RANKFIT_SOURCE/tests/cli/show/lib.sh"
+need_two_cores
+export LD_LIBRARY_PATH=$1 STAND_IN_GPUS=0000:a1:00.0,0000:a2:00.0,0000:a3:00.0,0000:a4:00.0
+export SLURM_MPI_TYPE=pmi2
+[[ $("$RANKFIT" show) != *"Open MPI"* ]] || SLURM_MPI_TYPE=pmix
+
+table=$(srun -n 2 --gpus-per-task=1 --cpu-bind=none "$RANKFIT" show --check) && fail "$table"
+expect_in "$table" "warning unbound, ranks 0-1"
+line=$(suggested_line "$table")
+expect_in "$line" "srun -N 1 -n 2"
+expect_in "$line" "--gpus-per-node=2 --gpu-bind=none"
+expect_exit 0 "2 of 2 GPUs have a rank." bash -c "$line"

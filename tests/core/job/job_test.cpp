@@ -1,0 +1,76 @@
+#include "core/job/job.hpp"
+
+#include "tests/core/fixtures.hpp"
+
+using namespace rankfit;
+using namespace rankfit::tests;
+
+namespace {
+
+std::string hosts_of(const Plan& job) {
+  return each_rank(job, [](const Placement& rank) { return rank.host; });
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(jobs)
+
+BOOST_AUTO_TEST_CASE(ten_thousand_identical_nodes_are_solved_once) {
+  int solved = 0;
+  const Plan job = plan_job(std::vector<Host>(10'000, {"node", testing::preset("frontier")}),
+                            80'000, {}, solved);
+  BOOST_TEST(solved == 1);
+  BOOST_TEST(job.ranks.back().rank == 79'999);
+  BOOST_TEST(job.ranks.back().cpus == job.ranks[7].cpus);
+}
+
+BOOST_AUTO_TEST_CASE(ranks_are_spread_by_gpus_and_numbered_as_asked) {
+  std::vector<Host> hosts = two_hosts();
+  BOOST_TEST(hosts_of(plan(hosts)) == "a a b b");
+  BOOST_TEST(hosts_of(plan(hosts, 3)) == "a a b");
+  BOOST_TEST(hosts_of(plan(hosts, 1)) == "a");
+  BOOST_TEST(hosts_of(plan(hosts, 5, {.rank_by = "node"})) == "a b a b a");
+  hosts[1].topology = Topology(with_gpus(machine_of({.cores = 16}), {0}));
+  BOOST_TEST(hosts_of(plan(hosts, 6)) == "a a a a b b");
+  BOOST_TEST(hosts_of(plan(hosts, 9)) == "a a a a b b b b b");
+}
+
+BOOST_AUTO_TEST_CASE(findings_of_alike_nodes_are_joined) {
+  const Plan job = plan(two_hosts(), 2);
+  BOOST_TEST(job.findings.size() == 2U);
+  BOOST_TEST(job.findings.at(0).ranks == std::vector({0, 1}));
+}
+
+BOOST_AUTO_TEST_CASE(oversubscribing_may_pass_slots_and_never_max_slots) {
+  std::vector<Host> hosts = two_hosts();
+  hosts[0].slots = hosts[1].slots = hosts[1].max_slots = 1;
+  hosts[0].max_slots = 3;
+  const auto refused = [&](std::optional<int> ranks, const PlanOptions& options,
+                           std::string_view words) {
+    return fails_with(ErrorKind::input, words, [&] { plan(hosts, ranks, options); });
+  };
+  BOOST_TEST(hosts_of(plan(hosts)) == "a b");
+  BOOST_TEST(refused(3, {}, "2 slots; use fewer ranks, or --oversubscribe"));
+  BOOST_TEST(hosts_of(plan(hosts, 4, {.oversubscribe = true})) == "a a a b");
+  BOOST_TEST(refused(5, {.oversubscribe = true}, "4 max_slots"));
+  BOOST_TEST(refused(2, {.map_by = "ppr:1:socket"},
+                     "slots=1; add the limit 1:node to it, or --oversubscribe"));
+  BOOST_TEST(hosts_of(plan(hosts, 3, {.oversubscribe = true, .map_by = "ppr:1:socket"})) ==
+             "a a b");
+  BOOST_TEST(refused(4, {.oversubscribe = true, .map_by = "ppr:1:socket"}, "max_slots=1"));
+  BOOST_TEST(refused(4'194'305, {}, "limit of 4194304"));
+}
+
+BOOST_AUTO_TEST_CASE(programs_share_nodes_and_not_cores) {
+  const Plan job =
+      plan_programs(two_hosts(), {{2, "ppr:1:node"}, {3, "ppr:1:socket"}}, {.no_smt = true});
+  BOOST_TEST(hosts_of(job) == "a b a a b");
+  BOOST_TEST(cpus_of(job) == "0 0 1 2 1");
+  BOOST_TEST(job.ranks[3].local_rank == 2);
+  BOOST_TEST(job.ranks[1].gpus[0].ordinal != job.ranks[4].gpus[0].ordinal);
+  BOOST_TEST(fails_with(ErrorKind::input, "program 1: the pattern has room for 0", [] {
+    plan_programs(two_hosts(), {{2, "ppr:1:node:PE=4"}, {1, "ppr:1:node"}});
+  }));
+}
+
+BOOST_AUTO_TEST_SUITE_END()

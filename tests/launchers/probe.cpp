@@ -1,8 +1,0 @@
-#include "backends/linux/launcher.hpp"
-#include "tests/launchers/probe_report.hpp"
-
-int main() {
-  const rankfit::Launcher launcher = rankfit::live_launcher();
-  return rankfit::tests::report(launcher.world_rank.value_or(-1), launcher.world_size.value_or(-1),
-                                rankfit::tests::kernel_mask());
-}
