@@ -46,6 +46,22 @@ std::string to_string(const GpuId& id) {
   return id.partition ? fmt::format("{}/{}", to_string(id.pci), *id.partition) : to_string(id.pci);
 }
 
+std::string_view to_string(LinkKind kind) {
+  switch (kind) {
+    case LinkKind::nvlink:
+      return "NVLink";
+    case LinkKind::nvswitch:
+      return "NVSwitch";
+    case LinkKind::xgmi:
+      return "xGMI";
+    case LinkKind::xe_link:
+      return "Xe Link";
+    case LinkKind::on_device:
+      break;
+  }
+  return "on-device";
+}
+
 std::string_view to_string(Fabric fabric) {
   switch (fabric) {
     case Fabric::infiniband:

@@ -4,6 +4,8 @@
 
 #include "base/fail.hpp"
 #include "base/limits.hpp"
+#include "topology/gpu_strength.hpp"
+#include "topology/link_table.hpp"
 
 namespace rankfit {
 
@@ -13,6 +15,7 @@ struct Topology::Indexed {
   std::vector<int> core_of_cpu;  // -1 for a CPU that is offline
   std::vector<NumaDomain> domains;
   std::vector<Gpu> gpus;
+  LinkTable links;
 };
 
 namespace {
@@ -110,6 +113,7 @@ void tidy_cpu_objects(MachineFacts& facts) {
   if (CpuSet rest = uncovered(facts.packages, facts.cpus); !rest.empty()) {
     facts.packages.push_back(std::move(rest));
   }
+  facts.isolated_cpus = facts.isolated_cpus & facts.cpus;
   for (NumaNode& node : facts.numa_nodes) node.cpus = node.cpus & facts.cpus;
   std::ranges::stable_sort(facts.numa_nodes, {}, &NumaNode::id);
 }
@@ -183,6 +187,9 @@ void tidy_devices(MachineFacts& facts, const std::vector<NumaDomain>& domains) {
     complete_locality(nic.location, facts, domains);
     if (nic.name.empty()) nic.name = to_string(nic.location.address());
   }
+  for (PciLocation& device : facts.unidentified_devices) complete_locality(device, facts, domains);
+  std::ranges::stable_sort(facts.unidentified_devices, {}, &PciLocation::address);
+  std::ranges::stable_sort(facts.other_accelerators, {}, &Accelerator::address);
   std::ranges::sort(facts.gpus, {}, &Gpu::id);
   std::ranges::stable_sort(facts.nics, {}, [](const Nic& nic) { return nic.location.address(); });
   if (const auto twin = std::ranges::adjacent_find(facts.gpus, {}, &Gpu::id);
@@ -192,6 +199,7 @@ void tidy_devices(MachineFacts& facts, const std::vector<NumaDomain>& domains) {
 }
 
 std::vector<Gpu> of_commonest_vendor(std::vector<Gpu> gpus) {
+  std::erase_if(gpus, [](const Gpu& gpu) { return gpu.minor; });
   const Vendor vendor = std::ranges::max(
       {Vendor::nvidia, Vendor::amd, Vendor::intel}, {},
       [&](Vendor candidate) { return std::ranges::count(gpus, candidate, &Gpu::vendor); });
@@ -225,6 +233,8 @@ Topology::Topology(MachineFacts facts) {
     for (const int cpu : indexed->cores[core].cpus.to_vector()) indexed->core_of_cpu[cpu] = core;
   }
   tidy_devices(facts, indexed->domains);
+  mark_minor_gpus(facts.gpus);
+  indexed->links = LinkTable(facts);
   indexed->gpus = of_commonest_vendor(facts.gpus);
   indexed->facts = std::move(facts);
   indexed_ = std::move(indexed);
@@ -234,6 +244,27 @@ const MachineFacts& Topology::facts() const { return indexed_->facts; }
 const std::vector<Core>& Topology::cores() const { return indexed_->cores; }
 const std::vector<NumaDomain>& Topology::domains() const { return indexed_->domains; }
 const std::vector<Gpu>& Topology::gpus() const { return indexed_->gpus; }
+
+bool Topology::has_unlike_gpus() const { return differ_in_model(gpus()); }
+bool Topology::has_links() const { return indexed_->links.joins_devices(); }
+
+std::optional<GpuLink> Topology::link(const GpuId& from, const GpuId& to) const {
+  return indexed_->links.find(from, to);
+}
+
+int Topology::link_mbps(const GpuId& from, const GpuId& to) const {
+  const auto found = link(from, to);
+  return found ? found->mbps : 0;
+}
+
+const PciLocation* Topology::locate(const GpuId& id) const {
+  if (const Gpu* listed = find_gpu(id)) return &listed->location;
+  const auto sibling = std::ranges::lower_bound(facts().gpus, GpuId{id.pci}, {}, &Gpu::id);
+  if (sibling != facts().gpus.end() && sibling->id.pci == id.pci) return &sibling->location;
+  const std::vector<PciLocation>& others = facts().unidentified_devices;
+  const auto other = std::ranges::lower_bound(others, id.pci, {}, &PciLocation::address);
+  return other != others.end() && other->address() == id.pci ? &*other : nullptr;
+}
 
 const Gpu* Topology::find_gpu(const GpuId& id) const {
   const auto gpu = std::ranges::lower_bound(facts().gpus, id, {}, &Gpu::id);

@@ -45,7 +45,9 @@ Model perlmutter() {
 Model aurora() {
   Model model("aurora", {2, 104, 2, 52, 52}, gen5);
   for (int socket = 0; socket < 2; ++socket) {
-    model.add_node({2 + socket, model.cores(52 * socket, 52)});
+    model.add_node({.id = 2 + socket,
+                    .cpus = model.cores(52 * socket, 52),
+                    .memory = MemoryKind::high_bandwidth});
     for (const int bus : {0x18, 0x42, 0x6c}) {
       for (const int tile : {0, 1}) {
         model.add_gpu(Vendor::intel, "Intel Data Center GPU Max 1550",
@@ -64,7 +66,7 @@ Model aurora() {
 Model gh200() {
   Model model("gh200", {4, 288, 1, 72, 72}, gen5);
   for (int module = 0; module < 4; ++module) {
-    model.add_node({.id = 4 + 8 * module, .nearest = module});
+    model.add_node({.id = 4 + 8 * module, .nearest = module, .memory = MemoryKind::special});
     model.add_gpu(Vendor::nvidia, "NVIDIA GH200 120GB", {module, 0, {1}, 0x10 * module + 9});
     model.add_nic(Fabric::slingshot, module, 200, {module, 0, {1}, 0x10 * module});
   }

@@ -34,6 +34,38 @@ struct Gpu {
   std::string name;  ///< the model, if known
   std::string uuid;  ///< as the vendor's visibility variable spells it; empty if unknown
   PciLocation location;
+  /// Set by Topology on a display adapter or an integrated GPU beside far stronger GPUs.
+  bool minor = false;
+  unsigned pci_class = 0;   ///< class and subclass, such as 0x0302; 0 if unknown
+  unsigned pci_device = 0;  ///< the vendor's number for the model; 0 if unknown
+  int compute_units = 0;    ///< SMs or CUs, of this partition alone; 0 if unknown
+};
+
+/// `nvswitch` is NVLink through a switch, and `on_device` joins two partitions of one device.
+enum class LinkKind { nvlink, nvswitch, xgmi, xe_link, on_device };
+
+RANKFIT_API std::string_view to_string(LinkKind kind);
+
+/// A direct link between two GPUs. An id without a partition stands for all of the device's.
+struct GpuLink {
+  GpuId from;
+  GpuId to;
+  int mbps = 0;  ///< megabytes a second in one direction, summed over the parallel links
+  LinkKind kind = LinkKind::nvlink;
+  int count = 0;  ///< the number of parallel links; 0 if unknown
+};
+
+/// All the NVLinks from one GPU to the machine's NVSwitches, which count as one switch.
+struct SwitchLink {
+  GpuId gpu;
+  int mbps = 0;   ///< megabytes a second in one direction, summed over the links
+  int count = 0;  ///< the number of links; 0 if unknown
+};
+
+/// A compute device that rankfit does not place, such as an FPGA or a TPU.
+struct Accelerator {
+  PciAddress address;
+  std::string description;
 };
 
 enum class Fabric { infiniband, slingshot, omni_path, efa, roce, ethernet };

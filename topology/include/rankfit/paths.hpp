@@ -19,7 +19,7 @@ RANKFIT_API std::string_view to_string(PathType type);
 
 struct Path {
   PathType type = PathType::dis;
-  int mbps = 0;           ///< of the slowest link; 0 if one is unreadable
+  int mbps = 0;           ///< megabytes a second over the slowest link; 0 if one is unreadable
   bool captured = false;  ///< see PciLink::captured
 
   /// By type, then by bandwidth.

@@ -28,7 +28,7 @@ RANKFIT_API std::string to_string(const PciAddress& address);
 
 /// What one device or bridge says of its PCIe link.
 struct PciLink {
-  int mbps = 0;           ///< effective MB/s at full speed and width; 0 if unreadable
+  int mbps = 0;           ///< effective megabytes a second at full speed and width; 0 if unreadable
   int max_width = 0;      ///< lanes that it has; 0 if unknown
   int trained_width = 0;  ///< lanes in use; 0 if unknown
   bool captured = false;  ///< `mbps` is the speed of one moment, which drops on an idle GPU

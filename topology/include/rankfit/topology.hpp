@@ -9,11 +9,15 @@
 
 namespace rankfit {
 
+/// `special` is memory that a program gets only by asking: a GPU's, CXL or persistent memory.
+enum class MemoryKind { ordinary, high_bandwidth, special };
+
 struct NumaNode {
   int id = 0;   ///< the OS number
   CpuSet cpus;  ///< may be empty (GPU memory), or the same as another node's (HBM)
   bool has_memory = true;
   std::optional<int> nearest;  ///< for a node without CPUs: the nearest that has some, if known
+  MemoryKind memory = MemoryKind::ordinary;
 };
 
 /// A machine as a source read it. Lists may be in any order, hold repeats and name offline CPUs.
@@ -31,6 +35,13 @@ struct MachineFacts {
   std::vector<Gpu> gpus;  ///< of every vendor, one for each partition
   std::vector<Nic> nics;
   std::vector<std::string> notes;  ///< what the source could not tell, in words for the user
+  /// Each pair is needed in one direction only. Of a pair's repeats, the fastest is kept.
+  std::vector<GpuLink> gpu_links;
+  std::vector<SwitchLink> switch_links;
+  CpuSet isolated_cpus;  ///< those that the kernel's isolcpus keeps from its scheduler
+  std::vector<Accelerator> other_accelerators;
+  /// Devices that a hint file places without saying what they are.
+  std::vector<PciLocation> unidentified_devices;
 };
 
 struct Core {
@@ -54,7 +65,7 @@ enum class Distance { local, package, remote, unknown };
 RANKFIT_API std::string_view to_string(Distance distance);
 
 /// One machine, immutable and cheap to copy. CPU objects are in hwloc's logical order, and devices
-/// in PCI order.
+/// in PCI order. Any number of threads may read or copy one Topology at the same time.
 class RANKFIT_API Topology {
  public:
   /// Throws an Error of kind input for facts past a limit, or that contradict one another.
@@ -71,18 +82,37 @@ class RANKFIT_API Topology {
   [[nodiscard]] const std::vector<CpuSet>& packages() const { return facts().packages; }
   [[nodiscard]] const std::vector<CpuSet>& l3_caches() const { return facts().l3_caches; }
   [[nodiscard]] const std::vector<NumaDomain>& domains() const;
-  /// The GPUs of the vendor that has most; facts().gpus has all.
+  /// The GPUs of the vendor that has most, without the minor ones; facts().gpus has all.
   [[nodiscard]] const std::vector<Gpu>& gpus() const;
+  /// Whether gpus() are of several models, none of which is known to be far weaker.
+  [[nodiscard]] bool has_unlike_gpus() const;
   [[nodiscard]] const std::vector<Nic>& nics() const { return facts().nics; }
 
   /// The GPU of any vendor with this id, or null.
   [[nodiscard]] const Gpu* find_gpu(const GpuId& id) const;
   /// As find_gpu, but an unknown id is an Error that lists the known ones.
   [[nodiscard]] const Gpu& gpu(const GpuId& id) const;
+  /// Where this GPU, its parent device or an unidentified device with its address sits, or null.
+  [[nodiscard]] const PciLocation* locate(const GpuId& id) const;
+
+  /// The direct link between two GPUs, if any. GPUs on NVSwitches are all linked. So are the
+  /// partitions of one device, at a higher rate than any other link, which is nominal if the source
+  /// gives none.
+  [[nodiscard]] std::optional<GpuLink> link(const GpuId& from, const GpuId& to) const;
+  /// That link's megabytes a second in one direction; 0 without one, and from a GPU to itself.
+  [[nodiscard]] int link_mbps(const GpuId& from, const GpuId& to) const;
+  /// Whether any two different devices are linked.
+  [[nodiscard]] bool has_links() const;
+
   /// The ascending indexes of the cores that `cpus` touch.
   [[nodiscard]] std::vector<int> cores_of(const CpuSet& cpus) const;
   /// The ascending ids of the NUMA nodes that `cpus` touch, one for each domain.
   [[nodiscard]] std::vector<int> numa_of(const CpuSet& cpus) const;
+  /// The ascending ids of all the NUMA nodes with ordinary memory beside `cpus`. CPUs that have
+  /// none get their high-bandwidth memory, else the ordinary memory of their package or machine.
+  [[nodiscard]] std::vector<int> memory_of(const CpuSet& cpus) const;
+  /// The ascending ids of the NUMA nodes with high-bandwidth memory beside `cpus`; may be empty.
+  [[nodiscard]] std::vector<int> hbm_of(const CpuSet& cpus) const;
   /// The distance from the nearest of `cpus`.
   [[nodiscard]] Distance distance(const CpuSet& cpus, const PciLocation& device) const;
 
