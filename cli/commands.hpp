@@ -4,6 +4,7 @@
 
 namespace rankfit::cli {
 
+Command order_command();
 Command plan_command();
 Command run_command();
 Command show_command();

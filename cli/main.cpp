@@ -3,7 +3,7 @@
 
 int main(int argc, char** argv) {
   using namespace rankfit::cli;
-  return run_command_line(
-      {plan_command(), run_command(), show_command(), simulate_command(), topo_command()}, argc,
-      argv);
+  return run_command_line({plan_command(), run_command(), show_command(), order_command(),
+                           simulate_command(), topo_command()},
+                          argc, argv);
 }

@@ -1,0 +1,99 @@
+#include <rankfit/reorder.h>
+
+#include <rankfit/collectives.hpp>
+#include <rankfit/mpi.hpp>
+
+#include "api/mpi/reorder_comm.hpp"
+#include "backends/communicator/mpi/check.hpp"
+#include "base/fail.hpp"
+
+using namespace rankfit;
+
+namespace {
+
+OrderOptions order_options_of(int flags) {
+  if ((flags & ~(RANKFIT_ORDER_HIGH_EFFORT | RANKFIT_ORDER_MINIMIZE_TOTAL |
+                 RANKFIT_ORDER_IGNORE_GPUS)) != 0) {
+    refuse("the flags {} are unknown", flags);
+  }
+  return {.high_effort = (flags & RANKFIT_ORDER_HIGH_EFFORT) != 0,
+          .minimize_total = (flags & RANKFIT_ORDER_MINIMIZE_TOTAL) != 0,
+          .use_gpus = (flags & RANKFIT_ORDER_IGNORE_GPUS) == 0};
+}
+
+template <class Item>
+std::vector<Item> array_argument(const Item* items, int count, std::string_view name) {
+  if (count < 0) refuse("the count of {} is negative, or the arrays differ in size", name);
+  if (count > 0 && items == nullptr) refuse("the argument {} is null", name);
+  return {items, items + count};
+}
+
+/// Runs `make` so that a bad argument on one rank fails all, and turns the outcome into a code.
+template <class Make>
+int make_communicator(MPI_Comm comm, MPI_Comm* made, char* message, Make make) noexcept {
+  const auto finish = [&](int status, std::string_view text) {
+    if (message != nullptr) message[text.copy(message, RANKFIT_MESSAGE_SIZE - 1)] = '\0';
+    return status;
+  };
+  if (made != nullptr) *made = MPI_COMM_NULL;
+  try {
+    const std::unique_ptr<Communicator> job = mpi_communicator(comm);
+    agree(*job, [&] {
+      if (made == nullptr) refuse("the argument for the new communicator is null");
+      *made = make(*job);
+    });
+    return finish(RANKFIT_SUCCESS, "");
+  } catch (const Error& error) {
+    return finish(static_cast<int>(error.kind()), error.what());
+  } catch (const std::exception& error) {
+    return finish(RANKFIT_ERROR_OTHER, error.what());
+  }
+}
+
+/// MPI may not convert handles before it starts, so the Fortran result is then left as it was.
+template <class Call>
+int with_fortran_handles(MPI_Fint comm, MPI_Fint* made, Call call) {
+  MPI_Comm result = MPI_COMM_NULL;
+  const bool running = mpi::is_running();
+  const int status =
+      call(running ? MPI_Comm_f2c(comm) : MPI_COMM_NULL, made != nullptr ? &result : nullptr);
+  if (running && made != nullptr) *made = MPI_Comm_c2f(result);
+  return status;
+}
+
+}  // namespace
+
+int rankfit_reorder(MPI_Comm comm, int count, const int peers[], const int64_t bytes[], int flags,
+                    MPI_Comm* reordered, char* message) {
+  return make_communicator(comm, reordered, message, [&](Communicator& job) {
+    const std::vector<int> ranks = array_argument(peers, count, "peers");
+    std::vector<Neighbour> neighbours;
+    for (const int64_t amount : array_argument(bytes, count, "bytes"))
+      neighbours.push_back({ranks[neighbours.size()], amount});
+    return mpi::reorder_comm(comm, job, std::move(neighbours), order_options_of(flags));
+  });
+}
+
+int rankfit_cart_create(MPI_Comm comm, int ndims, const int dims[], const int periods[],
+                        const int64_t face_bytes[], int flags, MPI_Comm* cart, char* message) {
+  return make_communicator(comm, cart, message, [&](Communicator& job) {
+    const std::vector<int> lengths = array_argument(dims, ndims, "dims");
+    OrderOptions options = order_options_of(flags);
+    if (face_bytes != nullptr) options.face_bytes.assign(face_bytes, face_bytes + ndims);
+    return mpi::cart_comm(comm, job, lengths, array_argument(periods, ndims, "periods"), options);
+  });
+}
+
+int rankfit_reorder_f(MPI_Fint comm, int count, const int peers[], const int64_t bytes[], int flags,
+                      MPI_Fint* reordered, char* message) {
+  return with_fortran_handles(comm, reordered, [&](MPI_Comm given, MPI_Comm* made) {
+    return rankfit_reorder(given, count, peers, bytes, flags, made, message);
+  });
+}
+
+int rankfit_cart_create_f(MPI_Fint comm, int ndims, const int dims[], const int periods[],
+                          const int64_t face_bytes[], int flags, MPI_Fint* cart, char* message) {
+  return with_fortran_handles(comm, cart, [&](MPI_Comm given, MPI_Comm* made) {
+    return rankfit_cart_create(given, ndims, dims, periods, face_bytes, flags, made, message);
+  });
+}

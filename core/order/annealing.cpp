@@ -1,0 +1,166 @@
+#include "core/order/annealing.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace rankfit::order {
+namespace {
+
+/// The bytes of a typical pair that `level` parts, where pairs count by their bytes.
+double typical_bytes(const Traffic& traffic, const Level& level, const Arrangement& rank_at) {
+  const std::vector<int> group = groups_of_ranks(level, rank_at);
+  double sum = 0;
+  double squares = 0;
+  traffic.for_each_pair([&](int rank, int peer, std::int64_t bytes) {
+    if (group[rank] == group[peer]) return;
+    const auto amount = static_cast<double>(bytes);
+    sum += amount;
+    squares += amount * amount;
+  });
+  return sum > 0 ? squares / sum : 0;
+}
+
+class Annealer {
+ public:
+  Annealer(const Traffic& traffic, Levels levels, NodeCap cap, Random& random, Arrangement& rank_at)
+      : traffic_(traffic),
+        levels_(levels),
+        cap_(cap),
+        random_(random),
+        rank_at_(rank_at),
+        position_of_(inverse(rank_at)) {
+    if (cap.nodes != nullptr) node_bytes_ = bytes_leaving(traffic, *cap.nodes, rank_at);
+  }
+
+  /// Tries swaps at one temperature until `steps` are spent.
+  void run(std::int64_t steps, double temperature) {
+    // The quantiles of the rise in cost that Metropolis's rule accepts.
+    std::array<double, 256> allowed{};
+    for (int at = 0; double& rise : allowed)
+      rise = -temperature * std::log((at++ + 0.5) / allowed.size());
+    const int size = traffic_.ranks();
+    for (steps_left_ += steps; steps_left_ > 0;) {
+      next_ = next_ + 1 < size ? next_ + 1 : 0;
+      // A node over the cap gets more turns.
+      for (int turns = is_over_cap(next_) ? 16 : 1; turns > 0; --turns) {
+        steps_left_ -= 4;
+        const int other = partner_for(next_);
+        if (other >= 0) try_swap(next_, other, allowed[random_.below(allowed.size())]);
+      }
+    }
+  }
+
+ private:
+  [[nodiscard]] bool is_over_cap(int position) const {
+    return cap_.nodes != nullptr && node_bytes_[cap_.nodes->group_of[position]] > cap_.bytes;
+  }
+
+  /// A position in the group of one of the rank's peers, or -1.
+  int partner_for(int position) {
+    const Level& level = levels_.front();
+    const Range home = level.around(position);
+    const auto edges = traffic_.edges(rank_at_[position]);
+    if (edges.empty()) return -1;
+    // An overloaded node may need a quiet rank from anywhere.
+    const int peer = is_over_cap(position) && random_.below(4) == 0
+                         ? random_.below(rank_at_.size())
+                         : position_of_[edges[random_.below(edges.size())].peer];
+    if (home.contains(peer)) return -1;
+    const Range group = level.around(peer);
+    return group.first + random_.below(group.size);
+  }
+
+  /// The bytes that a rank has with the ranks in `here`, less those with the ranks in `there`.
+  /// The rank `traded`, which is in `there`, changes places with it and so stays as far away.
+  [[nodiscard]] std::int64_t loss(int rank, int traded, Range here, Range there) const {
+    std::int64_t bytes = 0;
+    for (const Edge& edge : traffic_.edges(rank)) {
+      const int position = position_of_[edge.peer];
+      bytes += edge.bytes *
+               (static_cast<int>(here.contains(position)) -
+                static_cast<int>(there.contains(position)) + static_cast<int>(edge.peer == traded));
+    }
+    return bytes;
+  }
+
+  /// How the bytes in and out of `node` change when rank `out` leaves it and rank `in` comes.
+  [[nodiscard]] std::int64_t node_change(Range node, int out, int in) const {
+    std::int64_t change = 0;
+    for (const Edge& edge : traffic_.edges(out))
+      change += node.contains(position_of_[edge.peer]) ? edge.bytes : -edge.bytes;
+    for (const Edge& edge : traffic_.edges(in)) {
+      const bool is_inside = edge.peer != out && node.contains(position_of_[edge.peer]);
+      change += is_inside ? -edge.bytes : edge.bytes;
+    }
+    return change;
+  }
+
+  void try_swap(int one, int other, double allowed) {
+    const int rank = rank_at_[one];
+    const int traded = rank_at_[other];
+    const auto edges = std::ssize(traffic_.edges(rank)) + std::ssize(traffic_.edges(traded));
+    std::int64_t rise = 0;
+    for (const Level& level : levels_) {
+      const Range here = level.around(one);
+      if (here.contains(other)) break;
+      const Range there = level.around(other);
+      rise += level.step * (loss(rank, traded, here, there) + loss(traded, rank, there, here));
+      steps_left_ -= edges;
+    }
+    const double margin = allowed - static_cast<double>(rise);
+    if (margin < 0 && !is_over_cap(one) && !is_over_cap(other)) return;
+    if (cap_.nodes != nullptr) {
+      steps_left_ -= edges;
+      if (!charge_nodes(one, other, margin)) return;
+    }
+    std::swap(rank_at_[one], rank_at_[other]);
+    std::swap(position_of_[rank], position_of_[traded]);
+  }
+
+  /// Moves the swap's bytes between its nodes, unless their penalty would exceed `margin`.
+  bool charge_nodes(int one, int other, double margin) {
+    const std::array nodes{cap_.nodes->group_of[one], cap_.nodes->group_of[other]};
+    if (nodes[0] == nodes[1]) return margin >= 0;
+    const std::array ranks{rank_at_[one], rank_at_[other]};
+    std::array<std::int64_t, 2> after{};
+    std::int64_t excess = 0;
+    for (const int end : {0, 1}) {
+      const std::int64_t before = node_bytes_[nodes[end]];
+      after[end] = before + node_change(cap_.nodes->groups[nodes[end]], ranks[end], ranks[1 - end]);
+      excess += std::max(after[end], cap_.bytes) - std::max(before, cap_.bytes);
+    }
+    if ((excess == 0 ? 0 : cap_.penalty * static_cast<double>(excess)) > margin) return false;
+    for (const int end : {0, 1}) node_bytes_[nodes[end]] = after[end];
+    return true;
+  }
+
+  const Traffic& traffic_;
+  Levels levels_;
+  NodeCap cap_;
+  Random& random_;
+  Arrangement& rank_at_;
+  std::vector<int> position_of_;
+  std::vector<std::int64_t> node_bytes_;
+  std::int64_t steps_left_ = 0;
+  int next_ = 0;
+};
+
+}  // namespace
+
+void anneal(const Traffic& traffic, Levels levels, Schedule schedule, NodeCap cap, Random& random,
+            Arrangement& rank_at, Progress progress) {
+  const double unit =
+      typical_bytes(traffic, levels.front(), rank_at) * static_cast<double>(levels.front().step);
+  Annealer annealer(traffic, levels, cap, random, rank_at);
+  constexpr int stages = 32;
+  constexpr int quenching = 3;
+  for (int stage = 0; stage < stages; ++stage) {
+    const double done = static_cast<double>(stage) / (stages - quenching);
+    const double temperature = schedule.hot + (schedule.cold - schedule.hot) * done;
+    annealer.run(schedule.steps / stages, done < 1 ? unit * temperature : 0);
+    progress.report(stage + 1, stages);
+  }
+}
+
+}  // namespace rankfit::order

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/order/levels.hpp"
+#include "core/order/progress.hpp"
+#include "core/order/random.hpp"
+
+namespace rankfit::order {
+
+/// A bound on the bytes in and out of each node.
+struct NodeCap {
+  const Level* nodes = nullptr;
+  std::int64_t bytes = 0;
+  double penalty = 0;  ///< what each byte over it costs; may be infinite
+};
+
+struct Schedule {
+  std::int64_t steps = 0;  ///< how many edges to look at
+  /// Temperatures, in units of what a typical pair costs more for being parted at the first level.
+  double hot = 0;
+  double cold = 0;
+};
+
+/// Simulated annealing: swaps ranks between the groups of the first of `levels`, by their cost at
+/// all of them. The result may be worse than the start.
+void anneal(const Traffic& traffic, Levels levels, Schedule schedule, NodeCap cap, Random& random,
+            Arrangement& rank_at, Progress progress = {});
+
+}  // namespace rankfit::order

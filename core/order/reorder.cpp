@@ -1,0 +1,202 @@
+#include <rankfit/collectives.hpp>
+#include <rankfit/order.hpp>
+#include <rankfit/place.hpp>
+
+#include "base/fail.hpp"
+#include "core/order/grid.hpp"
+#include "core/order/locate.hpp"
+#include "core/order/mapper.hpp"
+#include "core/order/renumbered.hpp"
+
+namespace rankfit {
+namespace order {
+
+template <class Archive>
+void serialize(Archive& archive, Slot& slot) {
+  archive(slot.inside, slot.gpu);
+}
+
+namespace {
+
+/// What one rank tells the first rank of its node.
+struct RankReport {
+  int rank = 0;
+  std::string cpus;
+  std::string gpu;
+  std::vector<int> peers;
+  std::vector<std::int64_t> bytes;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(rank, cpus, gpu, peers, bytes);
+  }
+};
+
+/// What that rank tells the job's first. The other ranks' reports are empty.
+struct NodeReport {
+  std::string switches;
+  std::vector<RankReport> ranks;
+  Slots slots;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(switches, ranks, slots.list, slots.link_tables);
+  }
+};
+
+/// Reads the machine once, for the pick and for the slots.
+class MachineReadOnce : public TopologySource {
+ public:
+  explicit MachineReadOnce(const TopologySource& source) : source_(source) {}
+
+  [[nodiscard]] Topology topology() const override {
+    if (!topology_) topology_ = source_.topology();
+    return *topology_;
+  }
+  [[nodiscard]] ProcessFacts process() const override { return source_.process(); }
+
+ private:
+  const TopologySource& source_;
+  mutable std::optional<Topology> topology_;
+};
+
+/// What all ranks must agree on, as numbers.
+std::vector<std::int64_t> terms_of(const Grid* grid, const OrderOptions& options) {
+  std::vector<std::int64_t> terms{options.high_effort, options.minimize_total, options.use_gpus,
+                                  grid != nullptr};
+  for (std::size_t axis = 0; grid != nullptr && axis < grid->dims.size(); ++axis) {
+    terms.insert(terms.end(), {grid->dims[axis], !grid->periods.empty() && grid->periods[axis] != 0,
+                               grid->face_bytes.empty() ? 1 : grid->face_bytes[axis]});
+  }
+  return terms;
+}
+
+void check_arguments(Communicator& job, const std::vector<Neighbour>& neighbours, const Grid* grid,
+                     const OrderOptions& options) {
+  if (grid != nullptr && ranks_of(*grid) > job.size())
+    refuse("the grid has {} ranks, and the communicator only {}", ranks_of(*grid), job.size());
+  for (const Neighbour& neighbour : neighbours) {
+    if (neighbour.rank < 0 || neighbour.rank >= job.size())
+      refuse("the neighbour {} is not a rank from 0 to {}", neighbour.rank, job.size() - 1);
+    if (neighbour.bytes < 0) refuse("the bytes for the neighbour {} are negative", neighbour.rank);
+  }
+  const std::vector<std::int64_t> terms = terms_of(grid, options);
+  if (broadcast(job, job.rank() == 0 ? std::optional(terms) : std::nullopt) != terms)
+    fail(ErrorKind::preflight, "its grid or its options differ from those of rank 0");
+}
+
+RankReport report_rank(Communicator& job, const TopologySource& machine,
+                       const DeviceSource& devices, const std::vector<Neighbour>& neighbours,
+                       const OrderOptions& options) {
+  RankReport own{job.rank()};
+  if (options.use_gpus) {
+    const Placement placement = place(job, machine, devices);
+    if (!placement.gpus.empty()) own.gpu = to_string(placement.gpus.front().id);
+    if (options.gpu) own.gpu = to_string(*options.gpu);
+  }
+  own.cpus = to_string(machine.process().cpus);
+  for (const Neighbour& neighbour : neighbours) {
+    own.peers.push_back(neighbour.rank);
+    own.bytes.push_back(neighbour.bytes);
+  }
+  return own;
+}
+
+NodeReport report_node(std::vector<RankReport> ranks, const Topology& topology,
+                       const std::string& address) {
+  std::vector<Holding> holdings;
+  for (RankReport& rank : ranks) {
+    holdings.push_back({CpuSet::parse(std::exchange(rank.cpus, {}))});
+    if (!rank.gpu.empty()) holdings.back().gpu = GpuId::parse(std::exchange(rank.gpu, {}));
+  }
+  const std::size_t dot = address.rfind('.');
+  return {address.substr(0, dot == address.npos ? 0 : dot), std::move(ranks),
+          locate_in_node(topology, holdings)};
+}
+
+OrderLoad as_public(const Load& load) {
+  return {static_cast<double>(load.cost), load.inter_node_bytes, load.worst_node_bytes};
+}
+
+std::vector<NewRank> decide_ranks(const std::vector<NodeReport>& nodes, const Grid* grid,
+                                  const OrderOptions& options) {
+  Slots by_node;
+  std::vector<int> numbers;
+  std::vector<Flow> flows;
+  for (const NodeReport& node : nodes) {
+    if (node.ranks.empty()) continue;
+    // A node goes by its first rank, since containers may share a host name or have their own.
+    add_node(by_node, node.slots, node.switches, std::to_string(node.ranks.front().rank));
+    for (const RankReport& rank : node.ranks) {
+      numbers.push_back(rank.rank);
+      for (std::size_t index = 0; index < rank.peers.size(); ++index)
+        flows.push_back({rank.rank, rank.peers[index], rank.bytes[index]});
+    }
+  }
+  const int size = static_cast<int>(nodes.size());
+  const Traffic traffic = grid != nullptr ? traffic_of(*grid) : Traffic(size, flows);
+  Slots slots = in_rank_order(std::move(by_node), numbers);
+  slots.list.resize(traffic.ranks());
+  const Order order =
+      map_ranks(traffic, SlotTree(slots), {options.high_effort, options.minimize_total});
+  std::vector<NewRank> answers;
+  answers.reserve(size);
+  for (int rank = 0; rank < size; ++rank)
+    answers.push_back({rank, rank, as_public(order.before), as_public(order.after)});
+  for (int rank = 0; const int slot : order.slot_of) {
+    answers[rank].successor = slot;
+    answers[slot].rank = rank++;
+  }
+  return answers;
+}
+
+// The job's first rank decides, and what any other receives does not grow with the job.
+NewRank choose_rank(Communicator& job, const TopologySource& source, const DeviceSource& devices,
+                    const std::vector<Neighbour>& neighbours, const Grid* grid,
+                    const OrderOptions& options) {
+  const MachineReadOnce machine(source);
+  agree(job, [&] { check_arguments(job, neighbours, grid, options); });
+  RankReport own =
+      agree(job, [&] { return report_rank(job, machine, devices, neighbours, options); });
+  const std::unique_ptr<Communicator> node = job.split_by_node();
+  const auto nodes = gather(job, agree(job, [&] {
+                              auto ranks = gather(*node, std::move(own));
+                              return ranks ? report_node(std::move(*ranks), machine.topology(),
+                                                         options.network_address)
+                                           : NodeReport();
+                            }));
+  return scatter(job, agree(job, [&] {
+                   return nodes ? std::optional(decide_ranks(*nodes, grid, options)) : std::nullopt;
+                 }));
+}
+
+}  // namespace
+}  // namespace order
+
+NewRank new_rank(Communicator& job, const TopologySource& machine, const DeviceSource& devices,
+                 const std::vector<Neighbour>& neighbours, const OrderOptions& options) {
+  return order::choose_rank(job, machine, devices, neighbours, nullptr, options);
+}
+
+NewRank new_cart_rank(Communicator& job, const TopologySource& machine, const DeviceSource& devices,
+                      const std::vector<int>& dims, const std::vector<int>& periods,
+                      const OrderOptions& options) {
+  const order::Grid grid{dims, periods, options.face_bytes};
+  return order::choose_rank(job, machine, devices, {}, &grid, options);
+}
+
+std::unique_ptr<Communicator> reorder(Communicator& job, const TopologySource& machine,
+                                      const DeviceSource& devices,
+                                      const std::vector<Neighbour>& neighbours,
+                                      const OrderOptions& options) {
+  return order::renumber(job, new_rank(job, machine, devices, neighbours, options).rank);
+}
+
+std::unique_ptr<Communicator> cart_create(Communicator& job, const TopologySource& machine,
+                                          const DeviceSource& devices, const std::vector<int>& dims,
+                                          const std::vector<int>& periods,
+                                          const OrderOptions& options) {
+  return order::renumber(job, new_cart_rank(job, machine, devices, dims, periods, options).rank);
+}
+
+}  // namespace rankfit

@@ -1,0 +1,103 @@
+#include "core/order/search.hpp"
+
+#include <algorithm>
+
+#include "core/order/division.hpp"
+#include "core/order/tiling.hpp"
+
+namespace rankfit::order {
+namespace {
+
+/// `outer` as levels over the groups of `inner`, which have one size.
+std::vector<Level> levels_over(const Level& inner, Levels outer) {
+  std::vector<Level> levels;
+  for (const Level& level : outer) {
+    levels.push_back({.step = level.step});
+    for (const Range group : level.groups)
+      levels.back().add_group(group.size / inner.groups[0].size);
+  }
+  return levels;
+}
+
+}  // namespace
+
+Search::Candidate Search::priced(Arrangement rank_at) const {
+  const std::int64_t cost = cost_of(traffic_, levels_, rank_at);
+  return {std::move(rank_at), cost};
+}
+
+void Search::offer(Candidate& candidate, Arrangement rank_at) const {
+  Candidate other = priced(std::move(rank_at));
+  if (other.cost < candidate.cost) candidate = std::move(other);
+}
+
+Search::Candidate Search::from_the_top(int start, Progress progress) {
+  Arrangement rank_at = identity(traffic_.ranks());
+  const int count = static_cast<int>(levels_.size());
+  for (int level = count - 1; level >= 0; --level) {
+    const Level& inner = levels_[level];
+    // Annealing mends small groups at less expense than bisecting them again.
+    const bool is_small = level == 0 && traffic_.ranks() < 16 * inner.count();
+    divide(traffic_, inner, level + 1 < count ? &levels_[level + 1] : nullptr,
+           {.tries = budget_.tries,
+            .rounds = is_small ? 0 : budget_.rounds,
+            .in_halves = start % 2 == 0},
+           random_, rank_at, progress.part(count - 1 - level, count));
+  }
+  return priced(std::move(rank_at));
+}
+
+/// Keeps the innermost groups whole, and searches for the best places for them.
+void Search::regroup(Candidate& candidate) {
+  const Level& inner = levels_.front();
+  if (levels_.size() < 2 || !inner.is_even()) return;
+  const Traffic between =
+      traffic_.between(groups_of_ranks(inner, candidate.rank_at), inner.count());
+  const std::vector<Level> outer = levels_over(inner, levels_.subspan(1));
+  // Each level down gets less, or the work would multiply with the depth of the tree.
+  const Budget less{(budget_.starts + 1) / 2, budget_.tries, budget_.rounds, 1, 1,
+                    budget_.sweeps / 2};
+  Arrangement rank_at;
+  rank_at.reserve(traffic_.ranks());
+  for (const int group : Search(between, outer, less, random_).best(identity(inner.count()))) {
+    const auto ranks = inner.groups[group].of(candidate.rank_at);
+    rank_at.insert(rank_at.end(), ranks.begin(), ranks.end());
+  }
+  offer(candidate, std::move(rank_at));
+}
+
+void Search::polish(Candidate& candidate, int reheat, Progress progress) {
+  Arrangement rank_at = candidate.rank_at;
+  const Schedule schedule{budget_.sweeps * sweep_of(traffic_), reheat % 2 == 0 ? 0.5 : 0.7, 0.15};
+  anneal(traffic_, levels_, schedule, {}, random_, rank_at, progress);
+  offer(candidate, std::move(rank_at));
+  regroup(candidate);
+}
+
+Arrangement Search::best(const Arrangement& given, Progress progress) {
+  std::vector<Candidate> leaders;
+  const auto enter = [&](Candidate candidate) {
+    const auto at = std::ranges::lower_bound(leaders, candidate.cost, {}, &Candidate::cost);
+    if (at != leaders.end() && at->cost == candidate.cost) return;
+    leaders.insert(at, std::move(candidate));
+    if (std::ssize(leaders) > budget_.finalists) leaders.pop_back();
+  };
+  enter(priced(given));
+  if (std::optional<Arrangement> tiled = tile(traffic_, levels_)) {
+    Candidate candidate = priced(std::move(*tiled));
+    regroup(candidate);
+    enter(std::move(candidate));
+  }
+  for (int start = 0; start < budget_.starts; ++start)
+    enter(from_the_top(start, progress.part(0, 2).part(start, budget_.starts)));
+  int polished = 0;
+  const auto next_part = [&] {
+    return progress.part(1, 2).part(polished++, budget_.finalists + budget_.reheats);
+  };
+  for (Candidate& candidate : leaders) polish(candidate, 0, next_part());
+  Candidate& winner = *std::ranges::min_element(leaders, {}, &Candidate::cost);
+  for (int reheat = 1; reheat <= budget_.reheats; ++reheat) polish(winner, reheat, next_part());
+  return std::move(winner.rank_at);
+}
+
+}  // namespace rankfit::order

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+
+#include "core/order/levels.hpp"
+
+namespace rankfit::order {
+
+/// If the ranks are numbered along a grid, the arrangement that gives the groups of each level the
+/// best blocks of it. Bisection seldom finds blocks so regular. Uneven levels are passed over.
+std::optional<Arrangement> tile(const Traffic& traffic, Levels levels);
+
+}  // namespace rankfit::order
