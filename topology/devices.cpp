@@ -26,7 +26,7 @@ std::optional<Vendor> gpu_vendor(unsigned pci_vendor, unsigned pci_class) {
   const bool accelerator = pci_class == 0x1200;
   if (pci_vendor == 0x10de && (vga || headless)) return Vendor::nvidia;
   if (pci_vendor == 0x1002 && (vga || display || accelerator)) return Vendor::amd;
-  // Intel's VGA devices are integrated graphics, and its accelerators are FPGAs.
+  // Intel's VGA class is also that of its integrated graphics, and its accelerators are FPGAs.
   if (pci_vendor == 0x8086 && display) return Vendor::intel;
   return std::nullopt;
 }

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <limits>
-#include <map>
 #include <span>
 
 #include "topology/nic_nearness.hpp"
@@ -24,17 +23,6 @@ PathType type_through_cpu(const PciLocation& one, const PciLocation& other) {
   const bool apart = !one.local_cpus.empty() && !other.local_cpus.empty() &&
                      !one.local_cpus.intersects(other.local_cpus);
   return apart ? PathType::sys : PathType::dis;
-}
-
-void keep_fastest_fabric(std::vector<const Nic*>& nics) {
-  if (std::ranges::any_of(nics, [](const Nic* nic) { return nic->megabits() == 0; })) return;
-  std::map<Fabric, int> peers;
-  for (const Nic* nic : nics) ++peers[nic->fabric];
-  const auto merit = [&](const Nic* nic) {
-    return std::tuple(nic->megabits(), peers[nic->fabric], -static_cast<int>(nic->fabric));
-  };
-  const Fabric fastest = std::ranges::max(nics, {}, merit)->fabric;
-  std::erase_if(nics, [&](const Nic* nic) { return nic->fabric != fastest; });
 }
 
 }  // namespace
@@ -86,26 +74,6 @@ const PciHop* degraded_hop(const PciLocation& device) {
     }
   }
   return nullptr;
-}
-
-std::vector<const Nic*> default_nics(const Topology& topology) {
-  std::vector<const Nic*> nics;
-  for (const Nic& nic : topology.nics()) {
-    if (nic.usable()) nics.push_back(&nic);
-  }
-  // A virtual function shares its physical function's wire, so it adds no bandwidth.
-  const std::vector<const Nic*> usable = nics;
-  std::erase_if(nics, [&](const Nic* nic) {
-    return nic->physical_function && std::ranges::any_of(usable, [&](const Nic* other) {
-             return other->location.address() == nic->physical_function &&
-                    other->fabric == nic->fabric;
-           });
-  });
-  const auto is_plain = [](const Nic* nic) { return nic->fabric == Fabric::ethernet; };
-  if (std::ranges::all_of(nics, is_plain)) return nics;
-  std::erase_if(nics, is_plain);
-  keep_fastest_fabric(nics);
-  return nics;
 }
 
 NicNearness nic_nearness(const Topology& topology, const PciLocation& gpu, const PciLocation& nic,

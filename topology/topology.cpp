@@ -175,6 +175,24 @@ void complete_locality(PciLocation& device, const MachineFacts& facts,
   }
 }
 
+/// An HGX B200 board manages its NVSwitches through a ConnectX-7 with four InfiniBand functions.
+/// No ConnectX-7 adapter has more than two. The NICs are in PCI order.
+void mark_management_ports(std::vector<Nic>& nics) {
+  constexpr unsigned connectx7 = 0x1021;
+  const auto card_of = [](const Nic& nic) {
+    PciAddress card = nic.location.address();
+    card.function = 0;
+    return card;
+  };
+  const auto is_candidate = [](const Nic& nic) {
+    return nic.pci_device == connectx7 && nic.fabric == Fabric::infiniband;
+  };
+  for (Nic& nic : nics) {
+    const auto functions = std::ranges::equal_range(nics, card_of(nic), {}, card_of);
+    nic.management = is_candidate(nic) && std::ranges::count_if(functions, is_candidate) == 4;
+  }
+}
+
 void tidy_devices(MachineFacts& facts, const std::vector<NumaDomain>& domains) {
   if (const std::size_t count = facts.gpus.size() + facts.nics.size(); count > limits::devices) {
     refuse("{} devices are past the limit of {} a node", count, limits::devices);
@@ -192,6 +210,7 @@ void tidy_devices(MachineFacts& facts, const std::vector<NumaDomain>& domains) {
   std::ranges::stable_sort(facts.other_accelerators, {}, &Accelerator::address);
   std::ranges::sort(facts.gpus, {}, &Gpu::id);
   std::ranges::stable_sort(facts.nics, {}, [](const Nic& nic) { return nic.location.address(); });
+  mark_management_ports(facts.nics);
   if (const auto twin = std::ranges::adjacent_find(facts.gpus, {}, &Gpu::id);
       twin != facts.gpus.end()) {
     refuse("two GPUs have the id {}", to_string(twin->id));

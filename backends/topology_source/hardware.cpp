@@ -1,5 +1,9 @@
 #include "backends/topology_source/hardware.hpp"
 
+#include <fmt/format.h>
+
+#include <array>
+
 #include "base/text.hpp"
 
 namespace rankfit {
@@ -8,6 +12,45 @@ unsigned parse_pci_id(std::string_view text) {
   text = trim(text);
   if (text.starts_with("0x") || text.starts_with("0X")) text.remove_prefix(2);
   return parse_integer<unsigned>(text, 16).value_or(0);
+}
+
+std::optional<Vendor> gpu_vendor_at(const PciAddress& address, const PciIds& ids) {
+  const bool intel_vga = ids.vendor == 0x8086 && ids.pci_class == 0x0300;
+  if (intel_vga && address != PciAddress{0, 0, 2, 0}) return Vendor::intel;
+  return gpu_vendor(ids.vendor, ids.pci_class);
+}
+
+std::optional<Accelerator> other_accelerator(const PciAddress& address, const PciIds& ids) {
+  constexpr std::array<std::pair<unsigned, std::string_view>, 10> makers{{{0x10ee, "Xilinx"},
+                                                                          {0x1172, "Altera"},
+                                                                          {0x19e5, "Huawei"},
+                                                                          {0x1ae0, "Google"},
+                                                                          {0x1bcf, "NEC"},
+                                                                          {0x1d0f, "Amazon"},
+                                                                          {0x1d95, "Graphcore"},
+                                                                          {0x1da3, "Intel Gaudi"},
+                                                                          {0x1e52, "Tenstorrent"},
+                                                                          {0x8086, "Intel"}}};
+  // The co-processors of Intel and AMD are cryptography engines, but for the Xeon Phi.
+  const bool crypto = (ids.vendor == 0x8086 && ids.device >> 4 != 0x225) || ids.vendor == 0x1022;
+  const bool by_class =
+      ids.pci_class == 0x1200 || ids.pci_class == 0x0302 || (ids.pci_class == 0x0b40 && !crypto);
+  const bool tpu = ids.vendor == 0x1ae0 && ids.pci_class == 0xff00;
+  const bool neuron = ids.vendor == 0x1d0f && (ids.device & 0xf0ff) == 0x7064;
+  if (gpu_vendor_at(address, ids) || !(by_class || tpu || neuron)) return std::nullopt;
+  const auto maker =
+      std::ranges::find_if(makers, [&](const auto& each) { return each.first == ids.vendor; });
+  return Accelerator{
+      address, fmt::format("{} accelerator {:04x}:{:04x}",
+                           maker == makers.end() ? "PCI" : maker->second, ids.vendor, ids.device)};
+}
+
+std::optional<MemoryKind> memory_kind_by_bandwidth(std::uint64_t own, std::uint64_t ordinary) {
+  if (own == 0 || ordinary == 0) return std::nullopt;
+  constexpr double unlike = 1.5;
+  const double ratio = static_cast<double>(own) / static_cast<double>(ordinary);
+  if (ratio >= unlike) return MemoryKind::high_bandwidth;
+  return ratio * unlike <= 1 ? MemoryKind::special : MemoryKind::ordinary;
 }
 
 std::optional<Fabric> nic_fabric(const PciIds& ids, bool rdma) {

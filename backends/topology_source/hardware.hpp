@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
-#include <rankfit/devices.hpp>
+#include <rankfit/topology.hpp>
 #include <string_view>
 
 // What every source of machines needs to know about hardware, so that all of them agree.
@@ -18,6 +18,17 @@ struct PciIds {
 
 /// Reads "0x10de" or "10de"; 0 for anything else.
 unsigned parse_pci_id(std::string_view text);
+
+/// gpu_vendor(), and also Intel's discrete cards, which only their address tells from its
+/// integrated graphics.
+std::optional<Vendor> gpu_vendor_at(const PciAddress& address, const PciIds& ids);
+
+/// The device, if it is no GPU but does compute: an FPGA, a TPU or the like.
+std::optional<Accelerator> other_accelerator(const PciAddress& address, const PciIds& ids);
+
+/// The kind of a node's memory, from its bandwidth and that of the ordinary memory beside the same
+/// CPUs, in any one unit. Nothing if either is 0.
+std::optional<MemoryKind> memory_kind_by_bandwidth(std::uint64_t own, std::uint64_t ordinary);
 
 /// The fabric, if the device is a NIC that MPI could use. `rdma`: it has a verbs device.
 std::optional<Fabric> nic_fabric(const PciIds& ids, bool rdma);

@@ -33,11 +33,15 @@ class Fields {
  private:
   void move(MachineFacts& m) {
     (*this)(m.name, m.cpus, m.allowed, m.cores, m.packages, m.l1_caches, m.l2_caches, m.l3_caches,
-            m.efficiency_cpus, m.numa_nodes, m.gpus, m.nics, m.notes);
+            m.efficiency_cpus, m.numa_nodes, m.gpus, m.nics, m.notes, m.gpu_links, m.switch_links,
+            m.other_accelerators);
   }
-  void move(Gpu& g) { (*this)(g.id, g.vendor, g.name, g.uuid, g.location); }
-  void move(Nic& n) { (*this)(n.name, n.fabric, n.ports, n.location, n.aliases); }
-  void move(NumaNode& n) { (*this)(n.id, n.cpus, n.has_memory, n.nearest); }
+  void move(Gpu& g) {
+    (*this)(g.id, g.vendor, g.name, g.uuid, g.location, g.pci_class, g.pci_device, g.compute_units);
+  }
+  void move(Accelerator& a) { (*this)(a.address, a.description); }
+  void move(Nic& n) { (*this)(n.name, n.fabric, n.ports, n.location, n.aliases, n.pci_device); }
+  void move(NumaNode& n) { (*this)(n.id, n.cpus, n.has_memory, n.nearest, n.memory); }
   void move(PciLocation& p) { (*this)(p.chain, p.host_bridge, p.numa, p.near_cpus); }
   void move(std::string& text) { archive_(text); }
   void move(std::optional<CpuSet>& cpus) { move(cpus ? *cpus : cpus.emplace()); }

@@ -25,11 +25,6 @@ PciLink captured_link(double gigabytes) {
   return {.mbps = static_cast<int>(gigabytes * 750), .captured = true};
 }
 
-PciHop hop_of(const Loaded& machine, hwloc_obj_t object) {
-  const auto& pci = object->attr->pcidev;  // a bridge's attributes start with the same
-  return {{machine.domains[pci.domain], pci.bus, pci.dev, pci.func}, captured_link(pci.linkspeed)};
-}
-
 PciLocation location_of(const Loaded& machine, hwloc_obj_t device) {
   PciLocation location;
   hwloc_obj_t at = device;
@@ -40,7 +35,8 @@ PciLocation location_of(const Loaded& machine, hwloc_obj_t device) {
       location.host_bridge =
           fmt::format("{:04x}:{:02x}", machine.domains[buses.domain], buses.secondary_bus);
     } else if (bridge || at->type == HWLOC_OBJ_PCI_DEVICE) {
-      location.chain.push_back(hop_of(machine, at));
+      location.chain.push_back(
+          {address_of(machine, at), captured_link(at->attr->pcidev.linkspeed)});
     }
   }
   location.near_cpus = machine.cpus(at->cpuset);
@@ -65,19 +61,21 @@ std::string uuid_of(hwloc_obj_t entry) {
   return std::string(info(entry, "NVIDIAUUID"));
 }
 
-/// One entry for each partition: ROCm lists them side by side, and Level Zero under their card.
-std::vector<hwloc_obj_t> partitions_of(hwloc_obj_t device) {
-  std::vector<hwloc_obj_t> partitions;
+/// The SMs or CUs that the first runtime to name them gives, or 0.
+int compute_units_of(hwloc_obj_t device) {
   for (hwloc_obj_t entry : entries_of(device)) {
-    const std::string_view name = entry->name;
-    if (name.starts_with("rsmi")) partitions.push_back(entry);
-    if (name.starts_with("ze")) return entries_of(entry);
+    for (const char* name : {"CUDAMultiProcessors", "OpenCLComputeUnits"}) {
+      if (const auto units = parse_integer(info(entry, name))) return std::max(0, *units);
+    }
   }
-  return partitions;
+  return 0;
 }
 
 void add_gpus(hwloc_obj_t device, Vendor vendor, const PciLocation& location, MachineFacts& facts) {
   Gpu gpu{{location.address()}, vendor, "", "", location};
+  gpu.pci_class = device->attr->pcidev.class_id;
+  gpu.pci_device = device->attr->pcidev.device_id;
+  gpu.compute_units = compute_units_of(device);
   for (hwloc_obj_t entry : entries_of(device)) {
     if (gpu.name.empty()) gpu.name = info(entry, "GPUModel");
     if (gpu.uuid.empty()) gpu.uuid = uuid_of(entry);
@@ -116,6 +114,7 @@ void add_nic(const Loaded& machine, hwloc_obj_t device, const PciIds& ids, Machi
   const auto fabric = nic_fabric(ids, !nic.name.empty());
   if (!fabric) return;
   nic.fabric = *fabric;
+  nic.pci_device = ids.device;
   nic.location = location_of(machine, device);
   if (nic.name.empty() && !nic.aliases.empty()) {
     const auto name = std::ranges::min_element(nic.aliases);  // cxi0 before hsn0
@@ -127,14 +126,34 @@ void add_nic(const Loaded& machine, hwloc_obj_t device, const PciIds& ids, Machi
 
 }  // namespace
 
+PciAddress address_of(const Loaded& machine, hwloc_obj_t object) {
+  const auto& pci = object->attr->pcidev;  // a bridge's attributes start with the same
+  return {machine.domains[pci.domain], pci.bus, pci.dev, pci.func};
+}
+
+std::vector<hwloc_obj_t> partitions_of(hwloc_obj_t device) {
+  // ROCm lists partitions side by side, and Level Zero under their card.
+  std::vector<hwloc_obj_t> partitions;
+  for (hwloc_obj_t entry : entries_of(device)) {
+    const std::string_view name = entry->name;
+    if (name.starts_with("rsmi")) partitions.push_back(entry);
+    if (name.starts_with("ze")) return entries_of(entry);
+  }
+  return partitions;
+}
+
 int read_devices(const Loaded& machine, MachineFacts& facts) {
   int seen = 0;
   for (auto* at = machine.first(HWLOC_TYPE_DEPTH_PCI_DEVICE); at != nullptr; at = at->next_cousin) {
     const auto& pci = at->attr->pcidev;
-    if (const auto vendor = gpu_vendor(pci.vendor_id, pci.class_id)) {
+    const PciIds ids{pci.class_id, pci.vendor_id, pci.device_id};
+    const PciAddress address = address_of(machine, at);
+    if (const auto vendor = gpu_vendor_at(address, ids)) {
       add_gpus(at, *vendor, location_of(machine, at), facts);
+    } else if (auto accelerator = other_accelerator(address, ids)) {
+      facts.other_accelerators.push_back(*std::move(accelerator));
     } else {
-      add_nic(machine, at, {pci.class_id, pci.vendor_id, pci.device_id}, facts);
+      add_nic(machine, at, ids, facts);
     }
     ++seen;
   }

@@ -45,6 +45,7 @@ MachineFacts read_hwloc_xml(pugi::xml_node topology) {
     if (const int seen = read_devices(machine, facts); seen != xml.pci_devices) {
       refuse("libhwloc finds {} of its {} PCI devices", seen, xml.pci_devices);
     }
+    read_links(machine, facts);
     if (const auto lost = xml.numa_nodes - std::ssize(facts.numa_nodes); lost > 0) {
       facts.notes.push_back(
           fmt::format("hwloc leaves out {} without memory.", counted(lost, "NUMA node")));

@@ -30,6 +30,8 @@ class Library {
   decltype(&hwloc_get_obj_by_depth) object = find("hwloc_get_obj_by_depth");
   decltype(&hwloc_topology_get_allowed_cpuset) allowed = find("hwloc_topology_get_allowed_cpuset");
   decltype(&hwloc_distances_get_by_type) distances = find("hwloc_distances_get_by_type");
+  decltype(&hwloc_distances_get_by_name) named_distances = find("hwloc_distances_get_by_name");
+  decltype(&hwloc_memattr_get_value) memory_attribute = find("hwloc_memattr_get_value");
   decltype(&hwloc_cpukinds_get_info) cpu_kind = find("hwloc_cpukinds_get_info");
   decltype(&hwloc_bitmap_alloc) new_bitmap = find("hwloc_bitmap_alloc");
   decltype(&hwloc_bitmap_next) next_set = find("hwloc_bitmap_next");

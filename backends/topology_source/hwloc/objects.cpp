@@ -44,12 +44,45 @@ std::optional<int> nearest_with_cpus(const Loaded& machine, hwloc_obj_t node) {
   return nearest.node();
 }
 
+/// What the firmware gives as the node's bandwidth from its own CPUs, or 0.
+hwloc_uint64_t bandwidth_of(const Loaded& machine, hwloc_obj_t node) {
+  hwloc_location from{HWLOC_LOCATION_TYPE_CPUSET, {node->cpuset}};
+  hwloc_uint64_t value = 0;
+  machine.library.memory_attribute(machine.topology, HWLOC_MEMATTR_ID_BANDWIDTH, node, &from, 0,
+                                   &value);
+  return value;
+}
+
+/// The kind that hwloc names, if it names one. "SPM" may be any memory that firmware sets aside.
+std::optional<MemoryKind> named_memory_kind(hwloc_obj_t node) {
+  const std::string_view name = node->subtype != nullptr ? node->subtype : info(node, "Type");
+  if (name.empty() || name == "SPM") return std::nullopt;
+  if (name == "HBM" || name == "MCDRAM") return MemoryKind::high_bandwidth;
+  return name == "DRAM" ? MemoryKind::ordinary : MemoryKind::special;
+}
+
+/// `first` is the lowest node with the same CPUs, which Linux gives to their ordinary memory.
+MemoryKind memory_kind(const Loaded& machine, hwloc_obj_t node, hwloc_obj_t first) {
+  if (const auto named = named_memory_kind(node)) return *named;
+  if (node == first) return MemoryKind::ordinary;
+  const auto measured =
+      memory_kind_by_bandwidth(bandwidth_of(machine, node), bandwidth_of(machine, first));
+  const bool set_aside = node->subtype != nullptr || !info(node, "DAXDevice").empty();
+  return measured.value_or(set_aside ? MemoryKind::special : MemoryKind::ordinary);
+}
+
 std::vector<NumaNode> read_nodes(const Loaded& machine) {
+  std::map<CpuSet, hwloc_obj_t> lowest;
+  for (auto* at = machine.first(HWLOC_TYPE_DEPTH_NUMANODE); at != nullptr; at = at->next_cousin) {
+    hwloc_obj_t& first = lowest[machine.cpus(at->cpuset)];
+    if (first == nullptr || at->os_index < first->os_index) first = at;
+  }
   std::vector<NumaNode> nodes;
   for (auto* at = machine.first(HWLOC_TYPE_DEPTH_NUMANODE); at != nullptr; at = at->next_cousin) {
     NumaNode& node = nodes.emplace_back(
         NumaNode{static_cast<int>(at->os_index), machine.cpus(at->cpuset), at->total_memory > 0});
     if (node.cpus.empty()) node.nearest = nearest_with_cpus(machine, at);
+    node.memory = memory_kind(machine, at, lowest.at(node.cpus));
   }
   if (std::ranges::none_of(nodes, &NumaNode::has_memory)) {  // the file gives no sizes
     for (NumaNode& node : nodes) node.has_memory = true;
@@ -66,7 +99,8 @@ CpuSet read_efficiency_cpus(const Loaded& machine) {
   for (unsigned kind = 0;
        machine.library.cpu_kind(machine.topology, kind, bitmap, nullptr, &count, &infos, 0) == 0;
        ++kind) {
-    if (info({infos, count}, "CoreType") == "IntelAtom") atoms |= machine.cpus(bitmap);
+    const std::string_view type = info({infos, count}, "CoreType");
+    if (type == "IntelAtom" || type == "IntelLowPower") atoms |= machine.cpus(bitmap);
     by_speed[parse_integer(info({infos, count}, "FrequencyMaxMHz")).value_or(0)] |=
         machine.cpus(bitmap);
   }

@@ -25,7 +25,16 @@ std::string_view info(hwloc_obj_t object, std::string_view name);
 /// All but the devices.
 MachineFacts read_objects(const Loaded& machine);
 
-/// Adds the GPUs and NICs, and returns the number of PCI devices that it saw.
+/// The address of a PCI device or bridge.
+PciAddress address_of(const Loaded& machine, hwloc_obj_t object);
+
+/// One software device for each partition of a GPU, in order. A whole GPU has one or none.
+std::vector<hwloc_obj_t> partitions_of(hwloc_obj_t device);
+
+/// Adds the GPUs, NICs and other accelerators, and returns the number of PCI devices that it saw.
 int read_devices(const Loaded& machine, MachineFacts& facts);
+
+/// Adds the links between the GPUs that read_devices found.
+void read_links(const Loaded& machine, MachineFacts& facts);
 
 }  // namespace rankfit::hwloc

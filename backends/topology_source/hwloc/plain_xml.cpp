@@ -1,6 +1,7 @@
 #include "backends/topology_source/hwloc/plain_xml.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <map>
 #include <rankfit/pci.hpp>
 #include <sstream>
@@ -56,11 +57,26 @@ void check_pci_type(std::string_view text) {
   }
 }
 
+/// libhwloc takes any '>' for the end of a tag, and pugixml does not escape one in a value. So this
+/// byte, which printable text never holds, replaces it until the document is printed.
+constexpr char greater_than_mark = '\xff';
+
+/// libhwloc refuses a list of numbers that an editor has wrapped or trimmed, as its length is off.
+void respace_numbers(pugi::xml_node list) {
+  std::istringstream words(list.text().get());
+  std::string text;
+  for (std::string word; words >> word;) text.append(word) += ' ';
+  list.text() = text.c_str();
+  list.attribute("length") = text.size();
+}
+
 class Rewriter {
  public:
   void rewrite(pugi::xml_node element, std::optional<CpuSet> cpus) {
     for (const pugi::xml_attribute attribute : element.attributes()) rewrite(attribute);
-    const bool object = element.name() == std::string_view("object");
+    const std::string_view tag = element.name();
+    if (tag == "indexes" || tag == "u64values") respace_numbers(element);
+    const bool object = tag == "object";
     const std::string_view type = object ? element.attribute("type").value() : "";
     if (object && element.attribute("cpuset")) cpus = checked_cpus(element, cpus);
     if (type == "NUMANode") ++plain.numa_nodes;
@@ -99,8 +115,10 @@ class Rewriter {
       const auto domain = parse_integer<std::uint32_t>(value.substr(0, colon), 16);
       if (!domain || colon == value.npos) refuse("{} is not a bus range", in_quotes(value));
       attribute = fmt::format("{:04x}{}", stand_in(*domain), value.substr(colon)).c_str();
-    } else if (name == "name" || name == "value") {
-      attribute = printable(value).c_str();
+    } else {
+      std::string text = printable(value);
+      std::ranges::replace(text, '>', greater_than_mark);
+      attribute = text.c_str();
     }
   }
 
@@ -129,6 +147,7 @@ PlainXml make_plain(pugi::xml_node topology) {
   std::ostringstream text;
   topology.print(text, "", pugi::format_raw);
   rewriter.plain.text = std::move(text).str();
+  boost::algorithm::replace_all(rewriter.plain.text, std::string(1, greater_than_mark), "&gt;");
   return std::move(rewriter.plain);
 }
 

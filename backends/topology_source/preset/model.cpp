@@ -8,6 +8,7 @@ namespace rankfit::presets {
 namespace {
 
 constexpr int lanes = 16;
+constexpr int nvlink_mbps = 25'000;
 
 std::string made_up_uuid(Vendor vendor, const PciAddress& address) {
   const unsigned serial = address.domain << 8 | address.bus;
@@ -58,6 +59,20 @@ void Model::add_nic(Fabric fabric, int number, int gigabits, const Slot& slot) {
                          {{1, PortState::up, gigabits * 1000}},
                          locate(slot),
                          {fmt::format("{}{}", slingshot ? "hsn" : "ib", number)}});
+}
+
+void Model::add_nvlinks(int from, int to, int count) {
+  add_link({gpus()[from].id, gpus()[to].id, count * nvlink_mbps, LinkKind::nvlink, count});
+}
+
+void Model::add_nvlinks_between_all(int count) {
+  for (int from = 0; from < std::ssize(gpus()); ++from) {
+    for (int to = 0; to < from; ++to) add_nvlinks(from, to, count);
+  }
+}
+
+void Model::add_nvlinks_to_switches(int count) {
+  for (const Gpu& gpu : gpus()) facts_.switch_links.push_back({gpu.id, count * nvlink_mbps, count});
 }
 
 std::vector<CpuSet> Model::groups_of(int count) const {

@@ -24,7 +24,7 @@ struct Slot {
   int function = 0;
 };
 
-/// Assembles the facts of a preset. Every link is x16 at one speed.
+/// Assembles the facts of a preset. Every PCIe link is x16 at one speed.
 class Model {
  public:
   Model(std::string name, CpuShape shape, double gigatransfers);
@@ -35,6 +35,12 @@ class Model {
   Gpu& add_gpu(Vendor vendor, std::string name, const Slot& slot, std::optional<int> tile = {});
   /// Names it as Linux would the `number`th of its kind.
   void add_nic(Fabric fabric, int number, int gigabits, const Slot& slot);
+  /// `count` NVLinks of 25 GB/s between two GPUs, by the order in which they were added.
+  void add_nvlinks(int from, int to, int count);
+  void add_nvlinks_between_all(int count);
+  void add_nvlinks_to_switches(int count);
+  void add_link(const GpuLink& link) { facts_.gpu_links.push_back(link); }
+  [[nodiscard]] const std::vector<Gpu>& gpus() const { return facts_.gpus; }
   [[nodiscard]] Topology build() const { return Topology(facts_); }
 
  private:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "backends/topology_source/gpu_links.hpp"
 #include "backends/topology_source/preset/model.hpp"
 #include "base/fail.hpp"
 #include "base/text.hpp"
@@ -10,6 +11,7 @@
 namespace rankfit::presets {
 namespace {
 
+constexpr double gen3 = 8;
 constexpr double gen4 = 16;
 constexpr double gen5 = 32;
 
@@ -26,6 +28,7 @@ Model frontier() {
         .location.near_cpus = model.cores(16 * node + 8, 8);
     model.add_nic(Fabric::slingshot, module, 200, {node, bus + 4, {bus + 5}});
   }
+  for (const GpuLink& link : mi250x_links(model.gpus())) model.add_link(link);
   return model;
 }
 
@@ -38,6 +41,7 @@ Model perlmutter() {
     model.add_gpu(Vendor::nvidia, "NVIDIA A100-SXM4-40GB", {3 - i, 0x40 * i, {gpu_bus[i]}});
     model.add_nic(Fabric::slingshot, 3 - i, 200, {3 - i, 0x40 * i, {nic_bus[i]}});
   }
+  model.add_nvlinks_between_all(4);
   return model;
 }
 
@@ -59,6 +63,13 @@ Model aurora() {
                     {socket, 0x93, {0x94, 0x96 + nic}, socket});
     }
   }
+  // The rates are measured ones. Which tiles the links between two cards join is not published.
+  for (const Gpu& from : model.gpus()) {
+    for (const Gpu& to : model.gpus()) {
+      const bool one_card = from.id.pci == to.id.pci;
+      model.add_link({from.id, to.id, one_card ? 185'000 : 15'000, LinkKind::xe_link});
+    }
+  }
   return model;
 }
 
@@ -70,6 +81,7 @@ Model gh200() {
     model.add_gpu(Vendor::nvidia, "NVIDIA GH200 120GB", {module, 0, {1}, 0x10 * module + 9});
     model.add_nic(Fabric::slingshot, module, 200, {module, 0, {1}, 0x10 * module});
   }
+  model.add_nvlinks_between_all(6);
   return model;
 }
 
@@ -98,6 +110,44 @@ Model dgx_a100() {
                                    {4, 0xe0, {0xe1}, 0, 1}}};
   for (const Slot& slot : gpus) model.add_gpu(Vendor::nvidia, "NVIDIA A100-SXM4-80GB", slot);
   for (int i = 0; i < std::ssize(nics); ++i) model.add_nic(Fabric::infiniband, i, 200, nics[i]);
+  model.add_nvlinks_to_switches(12);
+  return model;
+}
+
+/// Two GPUs and an HCA share each of four switches. Each GPU has NVLinks to four of the others.
+Model dgx_1() {
+  Model model("dgx-1", {2, 40, 2, 20, 20}, gen3);
+  // The buses of a switch, of its two GPUs and of its HCA.
+  constexpr std::array<std::array<int, 4>, 4> switches{{{0x03, 0x06, 0x07, 0x05},
+                                                        {0x08, 0x0a, 0x0b, 0x0c},
+                                                        {0x82, 0x85, 0x86, 0x84},
+                                                        {0x87, 0x89, 0x8a, 0x8b}}};
+  for (int number = 0; const auto& [bus, first_gpu, second_gpu, nic] : switches) {
+    const int socket = bus / 0x80;
+    for (const int gpu : {first_gpu, second_gpu}) {
+      model.add_gpu(Vendor::nvidia, "Tesla V100-SXM2-32GB", {socket, 0x80 * socket, {bus, gpu}});
+    }
+    model.add_nic(Fabric::infiniband, number++, 100, {socket, 0x80 * socket, {bus, nic}});
+  }
+  using Pairs = std::array<std::array<int, 2>, 8>;
+  constexpr Pairs twice{{{0, 3}, {0, 4}, {1, 2}, {1, 5}, {2, 3}, {4, 7}, {5, 6}, {6, 7}}};
+  constexpr Pairs once{{{0, 1}, {0, 2}, {1, 3}, {2, 6}, {3, 7}, {4, 5}, {4, 6}, {5, 7}}};
+  for (const auto& [from, to] : twice) model.add_nvlinks(from, to, 2);
+  for (const auto& [from, to] : once) model.add_nvlinks(from, to, 1);
+  return model;
+}
+
+/// No site's machine: four cards with NVLink bridges in pairs. Each card has a NUMA node of its own
+/// in one socket, so only the links show the pairs.
+Model bridged_pairs() {
+  Model model("bridged-pairs", {1, 32, 2, 8, 8}, gen4);
+  for (int card = 0; card < 4; ++card) {
+    const int host = 0x40 * card;
+    model.add_gpu(Vendor::nvidia, "NVIDIA A100 80GB PCIe", {3 - card, host, {host + 1}});
+  }
+  model.add_nic(Fabric::infiniband, 0, 200, {2, 0x40, {0x42}});
+  model.add_nvlinks(0, 1, 12);
+  model.add_nvlinks(2, 3, 12);
   return model;
 }
 
@@ -113,6 +163,7 @@ Model juwels_booster() {
   add_pair(1, 1, 0x44, 0x43);
   add_pair(2, 7, 0x84, 0x83);
   add_pair(3, 5, 0xc4, 0xc3);
+  model.add_nvlinks_between_all(4);
   return model;
 }
 
@@ -134,11 +185,15 @@ struct Preset {
   Model (*model)();
 };
 
-constexpr std::array known_presets{
-    Preset{"frontier", frontier},    Preset{"perlmutter", perlmutter},
-    Preset{"aurora", aurora},        Preset{"gh200", gh200},
-    Preset{"dgx-a100", dgx_a100},    Preset{"juwels-booster", juwels_booster},
-    Preset{"two-socket", two_socket}};
+constexpr std::array known_presets{Preset{"frontier", frontier},
+                                   Preset{"perlmutter", perlmutter},
+                                   Preset{"aurora", aurora},
+                                   Preset{"gh200", gh200},
+                                   Preset{"dgx-a100", dgx_a100},
+                                   Preset{"juwels-booster", juwels_booster},
+                                   Preset{"two-socket", two_socket},
+                                   Preset{"dgx-1", dgx_1},
+                                   Preset{"bridged-pairs", bridged_pairs}};
 
 }  // namespace
 

@@ -88,6 +88,9 @@ struct RANKFIT_API Nic {
   std::vector<std::string> aliases;  ///< its other names, such as ib0 or hsn0
   /// Set on an SR-IOV virtual function whose physical function is visible too.
   std::optional<PciAddress> physical_function;
+  unsigned pci_device = 0;  ///< the vendor's number for the model; 0 if unknown
+  /// Set by Topology on a port that manages the machine's NVSwitches and reaches no other node.
+  bool management = false;
 
   /// False only when every port is known to be down.
   [[nodiscard]] bool usable() const;

@@ -41,8 +41,10 @@ struct NicPath {
   Path path;
 };
 
-/// The NICs that count by default: the usable ones of the fastest fabric. Plain Ethernet counts
-/// only where there is no other, and every fabric counts where the source gives no rates.
+/// The NICs that count by default, which are of one fabric: the fastest, or the first in Fabric's
+/// order where one has no known rate. Plain Ethernet counts only where there is no other. Left out
+/// are NICs that are down, have at most half the fabric's best rate, or manage NVSwitches, and the
+/// virtual functions of a NIC that counts.
 RANKFIT_API std::vector<const Nic*> default_nics(const Topology& topology);
 
 /// The default NIC with the best path from the CPU memory of one NUMA node, or of any.
