@@ -20,4 +20,7 @@ CpuSet permitted_cpus();
 /// The CPUs of the places of an OpenMP runtime that is loaded and binds its threads.
 CpuSet openmp_place_cpus();
 
+/// The threads of the next parallel region, if an OpenMP runtime is loaded.
+std::optional<int> openmp_thread_count();
+
 }  // namespace rankfit

@@ -47,16 +47,35 @@ void apply_cpus(Binder& binder, const Placement& placement, Applied& applied) {
                     "unset OMP_PLACES and OMP_PROC_BIND, or start the program with rankfit run",
                     to_string(stray))));
   }
+  if (const auto threads = binder.openmp_threads(); threads > applied.cpus.size()) {
+    applied.findings.push_back(shortfall(
+        "openmp-oversubscribes", placement,
+        fmt::format("OpenMP will start {} threads on {}; call omp_set_num_threads({}), or set "
+                    "OMP_NUM_THREADS",
+                    *threads, counted(applied.cpus.size(), "CPU"),
+                    placement.cores > 0 ? placement.cores : applied.cpus.size())));
+  }
+}
+
+/// A placement that was made by hand may have only `numa`.
+MemoryBinding wanted_memory(const Placement& placement, MemoryPolicy policy) {
+  if (policy == MemoryPolicy::hbm) return {MemoryPolicy::preferred, placement.hbm_nodes};
+  return {policy, placement.memory_nodes.empty() ? placement.numa : placement.memory_nodes};
 }
 
 void apply_memory(Binder& binder, const Placement& placement, MemoryPolicy policy,
                   Applied& applied) {
-  const MemoryBinding wanted{policy, placement.numa};
+  const MemoryBinding wanted = wanted_memory(placement, policy);
   try {
-    if (wanted.nodes.empty()) fail(ErrorKind::system, "the rank's CPUs are in no NUMA node");
+    if (wanted.nodes.empty()) {
+      fail(ErrorKind::system, "the rank's CPUs {}",
+           policy == MemoryPolicy::hbm ? "have no high-bandwidth memory beside them"
+                                       : "are in no NUMA node");
+    }
     binder.set_memory(wanted);
     const MemoryBinding got = binder.memory();
-    if (got.policy != policy) fail(ErrorKind::system, "it reads back as {}", to_string(got.policy));
+    if (got.policy != wanted.policy)
+      fail(ErrorKind::system, "it reads back as {}", to_string(got.policy));
     applied.memory = got;
   } catch (const Error& error) {
     applied.memory_step = StepOutcome::refused;
@@ -84,6 +103,8 @@ std::string_view to_string(MemoryPolicy policy) {
       return "preferred";
     case MemoryPolicy::interleave:
       return "interleave";
+    case MemoryPolicy::hbm:
+      return "hbm";
     case MemoryPolicy::none:
       break;
   }
@@ -92,7 +113,7 @@ std::string_view to_string(MemoryPolicy policy) {
 
 Applied apply(Binder& binder, const Placement& placement, const ApplyOptions& options) {
   if (options.bind_cpus && placement.cpus.empty()) refuse("the placement has no CPUs to bind to");
-  Applied applied;
+  Applied applied{.cores = placement.cores};
   if (options.bind_cpus) apply_cpus(binder, placement, applied);
   if (options.memory != MemoryPolicy::none) {
     apply_memory(binder, placement, options.memory, applied);

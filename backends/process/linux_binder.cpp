@@ -27,6 +27,7 @@ KernelPolicy kernel_policy(const MemoryBinding& binding) {
     case MemoryPolicy::local:
       return mpol_bind;
     case MemoryPolicy::preferred:
+    case MemoryPolicy::hbm:
       return binding.nodes.size() > 1 ? mpol_preferred_many : mpol_preferred;
     case MemoryPolicy::interleave:
       return mpol_interleave;
@@ -59,6 +60,7 @@ class LinuxBinder : public Binder {
   }
   void set_affinity(int thread, const CpuSet& cpus) override { set_thread_affinity(thread, cpus); }
   [[nodiscard]] CpuSet openmp_places() const override { return openmp_place_cpus(); }
+  [[nodiscard]] std::optional<int> openmp_threads() const override { return openmp_thread_count(); }
 
   [[nodiscard]] MemoryBinding memory() const override {
     int mode = mpol_default;

@@ -13,6 +13,11 @@ Function* loaded_function(const char* name) {
 
 }  // namespace
 
+std::optional<int> openmp_thread_count() {
+  auto* const max_threads = loaded_function<int()>("omp_get_max_threads");
+  return max_threads == nullptr ? std::nullopt : std::optional(max_threads());
+}
+
 CpuSet openmp_place_cpus() {
   auto* const proc_bind = loaded_function<int()>("omp_get_proc_bind");
   if (proc_bind == nullptr || proc_bind() == 0) return {};

@@ -4,6 +4,7 @@
 #include <optional>
 #include <rankfit/options.hpp>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace rankfit::cli {
@@ -28,6 +29,8 @@ struct Command {
   std::function<int(const std::vector<std::string>& words)> run;
   bool takes_program = false;  ///< it then fails with 125, as `env` does, whatever the cause
   std::string footer;          ///< examples, under its help
+  /// Prints the message of a failure, if complain() is not to.
+  std::function<void(std::string_view message)> report_failure;
 };
 
 Option flag(std::string names, std::string help, bool& target);

@@ -1,7 +1,11 @@
 #include "cli/output/terminal.hpp"
 
+#include <fcntl.h>
+#include <poll.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <climits>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -12,22 +16,23 @@
 namespace rankfit::cli {
 namespace {
 
-/// Makes a closed pipe an EPIPE for a while only: a program that `run` starts would inherit it.
-class PipeSignalIgnored {
+/// Ignores a signal for a while only, because a program that `run` starts would inherit that.
+class SignalIgnored {
  public:
-  PipeSignalIgnored() = default;
-  PipeSignalIgnored(const PipeSignalIgnored&) = delete;
-  PipeSignalIgnored& operator=(const PipeSignalIgnored&) = delete;
-  ~PipeSignalIgnored() { std::signal(SIGPIPE, before_); }
+  explicit SignalIgnored(int number) : number_(number), before_(std::signal(number, SIG_IGN)) {}
+  SignalIgnored(const SignalIgnored&) = delete;
+  SignalIgnored& operator=(const SignalIgnored&) = delete;
+  ~SignalIgnored() { std::signal(number_, before_); }
 
  private:
-  void (*before_)(int) = std::signal(SIGPIPE, SIG_IGN);
+  int number_;
+  void (*before_)(int);
 };
 
 }  // namespace
 
 void print(std::string_view text) {
-  const PipeSignalIgnored ignored;
+  const SignalIgnored closed_pipe(SIGPIPE);
   write_all(STDOUT_FILENO, text, "the output");
 }
 
@@ -39,9 +44,34 @@ void print_to(const std::string& path, std::string_view text) {
   }
 }
 
+std::string message_line(std::string_view message) {
+  return "rankfit: " + printable(message) + '\n';
+}
+
 void complain(std::string_view message) {
-  const PipeSignalIgnored ignored;
-  std::fputs(("rankfit: " + printable(message) + '\n').c_str(), stderr);
+  const SignalIgnored closed_pipe(SIGPIPE);
+  std::fputs(message_line(message).c_str(), stderr);
+}
+
+void diagnose(std::string_view text) {
+  constexpr int patience_ms = 1000;
+  const SignalIgnored closed_pipe(SIGPIPE);
+  const SignalIgnored file_at_its_limit(SIGXFSZ);
+  pollfd output{.fd = STDERR_FILENO, .events = POLLOUT};
+  while (!text.empty() && ::poll(&output, 1, patience_ms) > 0) {
+    // A pipe that is ready takes this much without blocking.
+    const ssize_t written =
+        ::write(STDERR_FILENO, text.data(), std::min<std::size_t>(text.size(), PIPE_BUF));
+    if (written <= 0) return;
+    text.remove_prefix(written);
+  }
+}
+
+void reserve_standard_descriptors() {
+  for (const int number : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    // open() takes the lowest free number, which is this one.
+    if (::fcntl(number, F_GETFD) < 0) ::open("/dev/null", O_RDONLY | O_CLOEXEC);
+  }
 }
 
 bool wants_colour() {

@@ -111,17 +111,19 @@ int answer_without_command(const std::vector<Command>& commands, std::string_vie
 int run_command_line(const std::vector<Command>& commands, int argc, char** argv) {
   const std::string_view name = argc > 1 ? argv[1] : "";
   const auto command = std::ranges::find(commands, name, &Command::name);
+  const bool has_own_report = command != commands.end() && command->report_failure;
+  const auto report = has_own_report ? command->report_failure : complain;
   int status = work_failed;
   try {
     if (command == commands.end()) return answer_without_command(commands, name);
     return parse_and_run(*command, {argv + 2, argv + argc});
   } catch (const Error& error) {
-    complain(error.what());
+    report(error.what());
     if (error.kind() == ErrorKind::input) status = bad_usage;
   } catch (const std::bad_alloc&) {
     complain("out of memory");
   } catch (const std::exception& error) {
-    complain(error.what());
+    report(error.what());
   }
   return command != commands.end() && command->takes_program ? wrapper_failed : status;
 }

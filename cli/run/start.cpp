@@ -2,23 +2,19 @@
 
 #include <unistd.h>
 
-#include <cstdlib>
-#include <rankfit/live_topology.hpp>
+#include <algorithm>
 #include <system_error>
 #include <utility>
 
-#include "api/machine/chosen_vendor.hpp"
+#include "api/documents/plan_document.hpp"
+#include "api/run/node_ranks.hpp"
+#include "api/run/run.hpp"
 #include "backends/process/ancestry.hpp"
 #include "base/fail.hpp"
 #include "base/posix/argument_vector.hpp"
-#include "base/posix/files.hpp"
-#include "base/posix/process_environment.hpp"
 #include "base/text.hpp"
 #include "cli/output/plan_table.hpp"
 #include "cli/output/terminal.hpp"
-#include "cli/run/advice.hpp"
-#include "cli/run/appointment.hpp"
-#include "cli/run/program_environment.hpp"
 
 namespace rankfit::cli {
 namespace {
@@ -26,107 +22,92 @@ namespace {
 constexpr int cannot_execute = 126;
 constexpr int not_found = 127;
 
-/// The sockets are closed again when this returns.
-NodeOutcome decide_together(const Appointment& appointment, LauncherKind launcher,
-                            const PlaceOptions& options) {
-  const std::unique_ptr<Communicator> node = in_context(
-      fmt::format("under {}", to_string(launcher)), [&] { return meet_locally(appointment); });
-  const std::unique_ptr<TopologySource> machine = live_topology();
-  const ChosenVendorDevices devices(DeviceDiscovery::files_first, *machine, options.plan.gpus);
-  return place_node(*node, *machine, devices, options);
-}
-
-Appointment appointment_for(const RunRequest& request, const Launcher& launcher) {
-  Appointment appointment = make_appointment(launcher, request.overrides, ::getppid());
-  appointment.job += host_name();  // containers that pose as nodes may share their sockets' names
-  if (request.timeout_seconds) appointment.timeout = std::chrono::seconds(*request.timeout_seconds);
-  return appointment;
-}
-
-void tell(const Finding& finding, std::string_view where) {
-  complain(fmt::format("{} {}{}: {}", to_string(finding.severity), finding.code, where,
-                       finding.message));
-}
-
-/// What the node's first rank says for all of them.
-void speak_for_node(const RunRequest& request, Plan plan, const std::vector<Finding>& advice) {
-  if (request.dry_run || request.report) {
-    plan.findings.insert(plan.findings.end(), advice.begin(), advice.end());
-    if (request.dry_run) {
-      print(render_plan_table(plan));
-      return;
+std::string finding_lines(const RunRequest& request, const RunDecision& decision,
+                          const std::vector<Finding>& findings) {
+  std::string lines;
+  for (const Finding& finding : findings) {
+    std::string where;
+    if (!finding.ranks.empty()) {
+      // A task of a farm tells only of its own slot.
+      if (request.farm_slots && !std::ranges::binary_search(finding.ranks, decision.own)) continue;
+      where = request.farm_slots ? fmt::format(", slot {}", decision.own)
+                                 : ", local rank " + number_ranges(finding.ranks);
     }
-    // Standard output is the program's.
-    const std::string findings = render_findings(std::exchange(plan.findings, {}), false);
-    write_all(STDERR_FILENO, render_plan_table(plan) + findings, "the report");
-    return;
+    lines +=
+        message_line(fmt::format("{} {} on {}{}: {}", to_string(finding.severity), finding.code,
+                                 decision.plan.ranks.front().host, where, finding.message));
   }
-  if (request.quiet) return;
-  for (const Finding& finding : plan.findings) {
-    if (finding.severity != Severity::warning) continue;
-    const std::string ranks =
-        finding.ranks.empty() ? "" : ", local rank " + number_ranges(finding.ranks);
-    tell(finding, " on " + plan.ranks.front().host + ranks);
-  }
-  for (const Finding& finding : advice) tell(finding, "");
+  return lines;
 }
 
-void change_environment(const EnvironmentChanges& changes) {
-  for (const auto& [name, value] : changes.variables) {
-    const int status = value ? ::setenv(name.c_str(), value->c_str(), 1) : ::unsetenv(name.c_str());
-    if (status != 0) fail(ErrorKind::system, "cannot set {}", name);
+std::string render_decision(const RunRequest& request, const RunDecision& decision) {
+  Plan plan = decision.plan;
+  plan.findings.insert(plan.findings.end(), decision.advice.begin(), decision.advice.end());
+  if (!request.format.empty()) return render_plan_document(plan, request.format);
+  if (request.dry_run) return render_plan_table(plan);
+  const std::string findings = render_findings(std::exchange(plan.findings, {}), false);
+  const std::string slot =
+      request.farm_slots ? fmt::format("This task has slot {}.\n", decision.own) : "";
+  return render_plan_table(plan) + slot + findings;
+}
+
+void report_decision(const RunRequest& request, const RunDecision& decision) {
+  if (request.dry_run) {
+    print(render_decision(request, decision));
+  } else if (request.report) {
+    diagnose(render_decision(request, decision));  // Standard output is the program's.
+  } else if (!request.quiet) {
+    std::vector<Finding> findings = decision.plan.findings;
+    std::erase_if(findings, [](const Finding& one) { return one.severity != Severity::warning; });
+    findings.insert(findings.end(), decision.advice.begin(), decision.advice.end());
+    diagnose(finding_lines(request, decision, findings));
   }
 }
 
-void take_place(const RunRequest& request) {
-  const Environment inherited = process_environment();
-  const Launcher launcher = detect_launcher(inherited, process_ancestry);
-  const Appointment appointment = appointment_for(request, launcher);
-  const NodeOutcome node = decide_together(appointment, launcher.kind, request.place);
-  const EnvironmentChanges changes =
-      program_environment(node, appointment.rank, inherited, launcher.kind, request.environment);
-  if (appointment.rank == 0) {
-    // The advice is the same on every node, so only the job's first gives it.
-    const bool first_node = launcher.world_rank.value_or(0) == 0 || request.overrides.local_rank;
-    speak_for_node(request, node.plan,
-                   first_node ? launch_advice(node, inherited, launcher.kind, request.place)
-                              : std::vector<Finding>());
-  }
-
-  const Placement& placement = node.plan.ranks[appointment.rank];
-  const auto tell_own = [&](const std::vector<Finding>& findings) {
-    if (request.quiet) return;
-    for (const Finding& finding : findings) {
-      tell(finding, fmt::format(" on {}, local rank {}", placement.host, appointment.rank));
-    }
-  };
-  tell_own(changes.findings);
+void place_this_process(const RunRequest& request) {
+  const RunDecision decision = decide_run(request);
+  if (decision.reports) report_decision(request, decision);
   if (request.dry_run) return;
-  tell_own(
-      apply(placement, {request.place.cpu_policy != CpuPolicy::keep, request.memory}).findings);
-  change_environment(changes);
+  const std::vector<Finding> shortfalls = apply_run(request, decision);
+  if (!request.quiet) diagnose(finding_lines(request, decision, shortfalls));
 }
 
-int become(std::vector<std::string> program) {
+int exec_program(const RunRequest& request, std::vector<std::string> program) {
   const std::vector<char*> arguments = argument_vector(program);
   ::execvp(arguments.front(), arguments.data());
   const int code = errno;
-  complain(fmt::format("cannot run {}: {}", in_quotes(program.front()),
-                       std::generic_category().message(code)));
+  tell_once(request, fmt::format("cannot run {}: {}", in_quotes(program.front()),
+                                 std::generic_category().message(code)));
   return code == ENOENT ? not_found : cannot_execute;
 }
 
 }  // namespace
 
 int start_program(const RunRequest& request, std::vector<std::string> program) {
+  reserve_standard_descriptors();
+  if (program.empty() && !request.dry_run) {
+    refuse("name the program after --, as in: rankfit run -- ./app");
+  }
+  place_options(request);  // Bad usage is an error even with --best-effort.
   try {
-    take_place(request);
+    place_this_process(request);
   } catch (const Error& error) {
     const std::string cause = fmt::format("on {}: {}", host_name(), error.what());
     if (!request.best_effort || request.dry_run) throw Error(error.kind(), cause);
-    complain(fmt::format("warning: starting {} unplaced {}", in_quotes(program.front()), cause));
+    tell_once(request,
+              fmt::format("warning: starting {} unplaced {}", in_quotes(program.front()), cause));
   }
-  return request.dry_run ? 0 : become(std::move(program));
+  return request.dry_run ? 0 : exec_program(request, std::move(program));
+}
+
+void tell_once(const RunRequest& request, std::string_view message) {
+  reserve_standard_descriptors();
+  const auto tell = [&] { diagnose(message_line(message)); };
+  if (request.farm_slots) {
+    tell();
+  } else {
+    report_once_per_node(request.overrides, message, tell);
+  }
 }
 
 }  // namespace rankfit::cli

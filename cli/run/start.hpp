@@ -1,14 +1,18 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "cli/run/request.hpp"
+#include "api/run/request.hpp"
 
 namespace rankfit::cli {
 
-/// Meets the node's other ranks, takes this one's place and becomes `program`. It returns an exit
-/// status only after a dry run, or if the program cannot be started.
+/// Places this process and replaces it with `program`. It returns an exit status only after a dry
+/// run, or if the program cannot be started.
 int start_program(const RunRequest& request, std::vector<std::string> program);
+
+/// Prints a message that the node's other ranks may have too, unless one of them does.
+void tell_once(const RunRequest& request, std::string_view message);
 
 }  // namespace rankfit::cli

@@ -20,11 +20,16 @@ enum class LauncherKind {
   flux,
   jsrun,
   torchrun,
+  horovod,  ///< its own Gloo launcher
+  deepspeed,
   unknown,  ///< the process is a rank of a job, by a launcher whose variables are not known
 };
 
 /// "Open MPI", "Slurm".
 std::string_view to_string(LauncherKind kind);
+
+/// Whether the ranks that it starts can call MPI_Init together.
+bool starts_mpi(LauncherKind kind);
 
 /// What the innermost launcher says of this process. What it does not say stays empty.
 struct Launcher {
@@ -35,7 +40,9 @@ struct Launcher {
   std::optional<int> world_size;
   std::string job;  ///< equal for the ranks of one job on this node, and for no others
   /// Why the local rank or size is missing, in words for the user.
-  std::string rank_doubt;
+  std::string why_no_local_rank;
+  std::string why_no_local_size;
+  std::string rank_doubt;  ///< the earlier names of those two
   std::string size_doubt;
 };
 

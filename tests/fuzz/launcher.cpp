@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 #include "base/text.hpp"
-#include "core/launch/launcher_families.hpp"
+#include "core/launch/launcher_table.hpp"
 
 namespace {
 
@@ -13,9 +13,9 @@ namespace {
 rankfit::Environment environment_from(std::string_view text) {
   std::vector<std::string_view> names{"SLURM_STEP_TASKS_PER_NODE", "SLURM_NODEID", "SLURM_GTIDS",
                                       "SLURM_STEP_ID", "FLUX_JOB_NNODES"};
-  for (const rankfit::LauncherFamily& family : rankfit::launcher_families()) {
-    names.insert(names.end(), {family.marker, family.local_rank, family.local_size,
-                               family.world_rank, family.world_size, family.job_ids.front()});
+  for (const rankfit::LauncherEntry& entry : rankfit::launcher_table()) {
+    names.insert(names.end(), {entry.marker, entry.local_rank, entry.local_size, entry.world_rank,
+                               entry.world_size, entry.job_ids.front()});
   }
   std::erase(names, std::string_view());
   rankfit::Environment environment;
@@ -35,7 +35,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         {2, "1", "bash", environment_from(text.substr(size / 2))}};
   });
   // Whatever is missing is explained, and whatever is given can be used.
-  if (launcher.local_rank ? *launcher.local_rank < 0 : launcher.rank_doubt.empty()) std::abort();
-  if (launcher.local_size ? *launcher.local_size < 1 : launcher.size_doubt.empty()) std::abort();
+  if (launcher.local_rank ? *launcher.local_rank < 0 : launcher.why_no_local_rank.empty())
+    std::abort();
+  if (launcher.local_size ? *launcher.local_size < 1 : launcher.why_no_local_size.empty())
+    std::abort();
   return 0;
 }

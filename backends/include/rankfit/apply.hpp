@@ -14,6 +14,8 @@ enum class MemoryPolicy {
   local,       ///< pages come only from the given NUMA nodes
   preferred,   ///< from the given nodes while those have room
   interleave,  ///< from each of the given nodes in turn
+  /// For apply() only: `preferred`, over the high-bandwidth memory beside the placement's CPUs.
+  hbm,
 };
 
 RANKFIT_API std::string_view to_string(MemoryPolicy policy);
@@ -42,6 +44,8 @@ class RANKFIT_API Binder {
   virtual void set_memory(const MemoryBinding& binding) = 0;
   /// The CPUs to which an OpenMP runtime in this process will bind its threads, if it binds them.
   [[nodiscard]] virtual CpuSet openmp_places() const { return {}; }
+  /// How many threads an OpenMP runtime in this process will start, if there is one.
+  [[nodiscard]] virtual std::optional<int> openmp_threads() const { return std::nullopt; }
 };
 
 /// The running kernel.
@@ -49,7 +53,7 @@ RANKFIT_API std::unique_ptr<Binder> linux_binder();
 
 struct ApplyOptions {
   bool bind_cpus = true;
-  MemoryPolicy memory = MemoryPolicy::none;  ///< over the placement's NUMA nodes
+  MemoryPolicy memory = MemoryPolicy::none;  ///< over the placement's memory nodes
 };
 
 enum class StepOutcome {
@@ -67,6 +71,7 @@ struct Applied {
   StepOutcome memory_step = StepOutcome::skipped;
   MemoryBinding memory;  ///< set where the step was done, or partly
   std::vector<Finding> findings;
+  int cores = 0;  ///< the placement's: how many compute threads the rank has room for
 };
 
 /// Binds every thread of this process to the placement's CPUs, and sets the calling thread's memory

@@ -57,6 +57,29 @@ BOOST_AUTO_TEST_CASE(binds_every_thread_and_sets_the_policy) {
   BOOST_TEST(codes_of(applied).empty());
 }
 
+BOOST_AUTO_TEST_CASE(policies_cover_all_memory_beside_the_cpus_and_hbm_only_on_request) {
+  FakeBinder binder(three_threads());
+  binder.process().permitted_nodes = {0, 1, 2, 3};
+  const Placement rank{.cpus = {4}, .numa = {1}, .memory_nodes = {1, 2}, .hbm_nodes = {3}};
+  BOOST_TEST(apply(binder, rank, {.memory = MemoryPolicy::local}).memory.nodes ==
+             rank.memory_nodes);
+  BOOST_TEST(codes_of(apply(binder, rank, {.memory = MemoryPolicy::hbm})).empty());
+  BOOST_TEST((binder.memory() == MemoryBinding{MemoryPolicy::preferred, {3}}));
+  const Applied without = apply(binder, on_node_1, {.memory = MemoryPolicy::hbm});
+  BOOST_TEST(mentions(without.findings.at(0).message, "no high-bandwidth memory"));
+}
+
+BOOST_AUTO_TEST_CASE(tells_the_cores_and_warns_if_openmp_has_more_threads_than_cpus) {
+  FakeBinder binder(three_threads());
+  const Placement one_core{.cpus = {4, 5}, .cores = 1};
+  binder.process().openmp_threads = 2;
+  BOOST_TEST(apply(binder, one_core).cores == 1);
+  BOOST_TEST(codes_of(apply(binder, one_core)).empty());
+  binder.process().openmp_threads = 8;
+  BOOST_TEST(mentions(apply(binder, one_core).findings.at(0).message,
+                      "8 threads on 2 CPUs; call omp_set_num_threads(1)"));
+}
+
 BOOST_AUTO_TEST_CASE(does_only_what_it_is_asked) {
   FakeBinder binder(three_threads());
   binder.process().memory = {MemoryPolicy::interleave, {0, 1}};

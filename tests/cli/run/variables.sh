@@ -35,8 +35,8 @@ done
 launch as_ranks "$torchrun" --gpus 83:00.0,84:00.0 -- "$probe"
 holds '.[0].gpus == .[1].gpus and all((.gpus | split(","))[.rank] == .env.RANKFIT_GPUS)'
 holds 'all(.gpus | split(",") | length == 4)'
-expect_exit 125 "2 ranks for 1 GPU" as_ranks "$torchrun CUDA_VISIBLE_DEVICES=0" -- true
-expect_exit 125 "see different GPUs" as_ranks "$torchrun CUDA_VISIBLE_DEVICES=@" -- true
+expect_exit 125 "2 ranks for 1 GPU" as_ranks "$torchrun CUDA_VISIBLE_DEVICES=0" --expose ranked -- true
+expect_exit 0 "see different GPUs" as_ranks "$torchrun CUDA_VISIBLE_DEVICES=@" -- true
 
 on_two_nodes="$flux FLUX_JOB_NNODES=2 FLUX_JOB_SIZE=4"
 expect_exit 125 "give --local-size" as_ranks "$on_two_nodes" -- true

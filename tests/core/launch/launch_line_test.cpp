@@ -36,10 +36,22 @@ BOOST_AUTO_TEST_CASE(each_launcher_has_its_own_line) {
              "--gpu-bind=none --kill-on-bad-exit " +
                  run);
   BOOST_TEST(line(LauncherKind::pals) == "mpiexec -n 7 --ppn 4 --cpu-bind none " + run);
-  BOOST_TEST(line(LauncherKind::flux) == "flux run -N 2 -n 7 --exclusive " + run);
+  BOOST_TEST(line(LauncherKind::flux) ==
+             "flux run -N 2 -n 7 --exclusive rankfit run --local-size '{{node.ntasks}}' --cpus all "
+             "-- ./app");
+  BOOST_TEST(line(LauncherKind::horovod) == "horovodrun --gloo -np 7 " + run);
+  BOOST_TEST(line(LauncherKind::deepspeed) ==
+             "deepspeed --no_python --no_local_rank --num_gpus 4 " + run);
   BOOST_TEST(line(LauncherKind::jsrun) ==
              "jsrun -n 2 -r 1 -a 4 -c ALL_CPUS -g ALL_GPUS -b none " + run);
   BOOST_TEST(line(LauncherKind::torchrun) == "torchrun --no-python --nproc-per-node 4 " + run);
+}
+
+BOOST_AUTO_TEST_CASE(flux_is_told_the_local_size_only_where_its_totals_do_not_give_it) {
+  job.nodes.back().ranks = 4;
+  BOOST_TEST(mentions(line(LauncherKind::flux), "rankfit run --local-size 4 --cpus"));
+  job.nodes.pop_back();
+  BOOST_TEST(mentions(line(LauncherKind::flux), "rankfit run --cpus"));
 }
 
 BOOST_AUTO_TEST_CASE(slurm_binds_a_job_that_shares_its_node) {

@@ -27,7 +27,7 @@ Launcher detect(std::string_view assignments, const std::vector<Ancestor>& ances
 }
 
 /// "Slurm 1/2 5/8": the local rank and size, then the job's.
-std::string standing(const Launcher& launcher) {
+std::string position(const Launcher& launcher) {
   const auto known = [](std::optional<int> number) {
     return number ? std::to_string(*number) : "?";
   };
@@ -54,18 +54,46 @@ const std::string flux = "FLUX_TASK_LOCAL_ID=0 FLUX_TASK_RANK=2 FLUX_JOB_SIZE=4 
 BOOST_AUTO_TEST_SUITE(launchers)
 
 BOOST_AUTO_TEST_CASE(each_is_read_by_its_variables) {
-  BOOST_TEST(standing(detect(open_mpi)) == "Open MPI 1/2 5/8");
-  BOOST_TEST(standing(detect(hydra)) == "Hydra 2/3 2/3");
-  BOOST_TEST(standing(detect(step)) == "Slurm 0/1 6/11");
-  BOOST_TEST(standing(detect(torchrun)) == "torchrun 3/4 7/8");
-  BOOST_TEST(standing(detect("LOCAL_RANK=1 LOCAL_WORLD_SIZE=2")) == "torchrun 1/2 ?/?");
-  BOOST_TEST(standing(detect("MV2_COMM_WORLD_LOCAL_RANK=1 MV2_COMM_WORLD_LOCAL_SIZE=4 "
+  BOOST_TEST(position(detect(open_mpi)) == "Open MPI 1/2 5/8");
+  BOOST_TEST(position(detect(hydra)) == "Hydra 2/3 2/3");
+  BOOST_TEST(position(detect(step)) == "Slurm 0/1 6/11");
+  BOOST_TEST(position(detect(torchrun)) == "torchrun 3/4 7/8");
+  BOOST_TEST(position(detect("LOCAL_RANK=1 LOCAL_WORLD_SIZE=2")) == "torchrun 1/2 ?/?");
+  BOOST_TEST(position(detect("MV2_COMM_WORLD_LOCAL_RANK=1 MV2_COMM_WORLD_LOCAL_SIZE=4 "
                              "MV2_COMM_WORLD_RANK=5 MV2_COMM_WORLD_SIZE=8")) == "MVAPICH 1/4 5/8");
-  BOOST_TEST(standing(detect("PALS_LOCAL_RANKID=1 PALS_LOCAL_SIZE=4 PALS_RANKID=5 PMIX_RANK=5")) ==
+  BOOST_TEST(position(detect("PALS_LOCAL_RANKID=1 PALS_LOCAL_SIZE=4 PALS_RANKID=5 PMIX_RANK=5")) ==
              "PALS 1/4 5/?");
-  BOOST_TEST(standing(detect(open_mpi + "JSM_NAMESPACE_LOCAL_RANK=1 JSM_NAMESPACE_LOCAL_SIZE=2 "
+  BOOST_TEST(position(detect(open_mpi + "JSM_NAMESPACE_LOCAL_RANK=1 JSM_NAMESPACE_LOCAL_SIZE=2 "
                                         "JSM_NAMESPACE_RANK=5 JSM_NAMESPACE_SIZE=8")) ==
              "jsrun 1/2 5/8");
+}
+
+BOOST_AUTO_TEST_CASE(so_are_the_launchers_of_frameworks_and_mvapich_3) {
+  const std::string horovod =
+      "HOROVOD_LOCAL_RANK=1 HOROVOD_LOCAL_SIZE=2 HOROVOD_RANK=3 HOROVOD_SIZE=4 ";
+  BOOST_TEST(position(detect(horovod)) == "Horovod 1/2 3/4");
+  BOOST_TEST(
+      position(detect(step + horovod, {ancestor(7, "dash", step), ancestor(6, "python3", step),
+                                       ancestor(5, "slurmstepd")})) == "Horovod 1/2 3/4");
+  BOOST_TEST(position(detect("LOCAL_RANK=1 LOCAL_SIZE=2 RANK=3 WORLD_SIZE=4")) ==
+             "DeepSpeed 1/2 3/4");
+  BOOST_TEST(position(detect("LOCAL_SIZE=large")) == "no launcher 0/1 0/1");
+  BOOST_TEST(position(detect("MVP_COMM_WORLD_LOCAL_RANK=1 MVP_COMM_WORLD_LOCAL_SIZE=4 "
+                             "MVP_COMM_WORLD_RANK=5 MVP_COMM_WORLD_SIZE=8")) == "MVAPICH 1/4 5/8");
+}
+
+BOOST_AUTO_TEST_CASE(a_virtual_local_rank_gives_way_to_the_real_one) {
+  const std::string second_node = torchrun + "LOCAL_RANK=0 GROUP_RANK=1 GROUP_WORLD_SIZE=2 ";
+  BOOST_TEST(*detect(second_node).local_rank == 3);
+  BOOST_TEST(*detect(second_node + "RANK=4").local_rank == 0);
+  // On nodes of 4 and 3 workers, rank 4 really is the second node's first.
+  BOOST_TEST(*detect(second_node + "RANK=4 LOCAL_WORLD_SIZE=3 WORLD_SIZE=7").local_rank == 0);
+}
+
+BOOST_AUTO_TEST_CASE(slurm_on_a_cray_is_not_taken_for_pals) {
+  const std::string cray = "PALS_LOCAL_RANKID=0 PALS_RANKID=6 PMI_LOCAL_RANK=0 PMI_LOCAL_SIZE=1 ";
+  BOOST_TEST(position(detect(step + cray)) == "Slurm 0/1 6/11");
+  BOOST_TEST(position(detect(batch + cray)) == "PALS 0/1 6/?");
 }
 
 BOOST_AUTO_TEST_CASE(slurm_gives_the_local_size_in_a_folded_list) {
@@ -79,28 +107,28 @@ BOOST_AUTO_TEST_CASE(slurm_gives_the_local_size_in_a_folded_list) {
 }
 
 BOOST_AUTO_TEST_CASE(flux_gives_the_local_size_only_where_the_totals_settle_it) {
-  BOOST_TEST(standing(detect(flux + "FLUX_JOB_NNODES=1")) == "Flux 0/4 2/4");
-  BOOST_TEST(standing(detect(flux + "FLUX_JOB_NNODES=4")) == "Flux 0/1 2/4");
-  BOOST_TEST(standing(detect(flux + "FLUX_JOB_NNODES=2")) == "Flux 0/? 2/4");
+  BOOST_TEST(position(detect(flux + "FLUX_JOB_NNODES=1")) == "Flux 0/4 2/4");
+  BOOST_TEST(position(detect(flux + "FLUX_JOB_NNODES=4")) == "Flux 0/1 2/4");
+  BOOST_TEST(position(detect(flux + "FLUX_JOB_NNODES=2")) == "Flux 0/? 2/4");
 }
 
 BOOST_AUTO_TEST_CASE(a_shell_or_a_batch_script_is_one_rank) {
   for (const std::string& alone :
        {std::string(), std::string("RANK=captain"), batch, step + "SLURM_STEP_ID=4294967290"}) {
-    BOOST_TEST(standing(detect(alone)) == "no launcher 0/1 0/1");
+    BOOST_TEST(position(detect(alone)) == "no launcher 0/1 0/1");
   }
 }
 
 BOOST_AUTO_TEST_CASE(a_job_that_cannot_be_read_is_never_taken_for_rank_0) {
   for (const char* sign : {"PMI_RANK=0 PMI_SIZE=4", "PMIX_RANK=0", "ALPS_APP_PE=3", "PMI_ID=1",
                            "RANK=0 WORLD_SIZE=2"}) {
-    BOOST_TEST(mentions(standing(detect(batch + sign)), "an unknown launcher ?/?"));
+    BOOST_TEST(mentions(position(detect(batch + sign)), "an unknown launcher ?/?"));
   }
-  BOOST_TEST(standing(detect("PMI_RANK=0 PMI_SIZE=1")) == "an unknown launcher 0/1 0/1");
+  BOOST_TEST(position(detect("PMI_RANK=0 PMI_SIZE=1")) == "an unknown launcher 0/1 0/1");
   const Launcher garbled = detect(open_mpi + "OMPI_COMM_WORLD_LOCAL_RANK=1x");
   BOOST_TEST(!garbled.local_rank);
-  BOOST_TEST(mentions(garbled.rank_doubt, "OMPI_COMM_WORLD_LOCAL_RANK is '1x'"));
-  BOOST_TEST(mentions(detect("MPI_LOCALRANKID=0").size_doubt, "MPI_LOCALNRANKS is not"));
+  BOOST_TEST(mentions(garbled.why_no_local_rank, "OMPI_COMM_WORLD_LOCAL_RANK is '1x'"));
+  BOOST_TEST(mentions(detect("MPI_LOCALRANKID=0").why_no_local_size, "MPI_LOCALNRANKS is not"));
   BOOST_TEST(!detect(hydra + "MPI_LOCALNRANKS=0").local_size);
 }
 
@@ -135,6 +163,7 @@ BOOST_AUTO_TEST_CASE(a_job_is_known_by_its_ids) {
   for (const char* other : {"MASTER_PORT=29501", "TORCHELASTIC_RESTART_COUNT=1"}) {
     BOOST_TEST(detect(torchrun).job != detect(torchrun + other).job);
   }
+  BOOST_TEST(detect(hydra + "I_MPI_HYDRA_UUID=a").job != detect(hydra + "I_MPI_HYDRA_UUID=b").job);
   BOOST_TEST(detect(flux + "FLUX_URI=local:///a").job != detect(flux + "FLUX_URI=local:///b").job);
 }
 

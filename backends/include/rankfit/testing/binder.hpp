@@ -15,6 +15,7 @@ struct FakeProcess {
   MemoryBinding memory;
   CpuSet openmp_places;
   bool refuses_memory_policy = false;  ///< as in a container, where reading it still works
+  std::optional<int> openmp_threads;
 };
 
 /// Binds nothing real. Like Linux, it trims a request to what is permitted without a word, and
@@ -31,6 +32,9 @@ class RANKFIT_API FakeBinder : public Binder {
   [[nodiscard]] MemoryBinding memory() const override { return process_.memory; }
   void set_memory(const MemoryBinding& binding) override;
   [[nodiscard]] CpuSet openmp_places() const override { return process_.openmp_places; }
+  [[nodiscard]] std::optional<int> openmp_threads() const override {
+    return process_.openmp_threads;
+  }
 
  private:
   FakeProcess process_;

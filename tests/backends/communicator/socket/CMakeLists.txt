@@ -1,4 +1,4 @@
 rankfit_test_program(socket
-  SOURCES local_test.cpp
+  SOURCES socket_test.cpp
   LINKS rankfit_backends rankfit_contract
-  SUITES contract meeting other_users)
+  SUITES contract rendezvous other_users)

@@ -52,7 +52,7 @@ expect_placed() {
     map(.rank) == [range($size)] and all(.size == $size)
     and all(.mask == .env.RANKFIT_CPUS and .mask == .mask_at_start and .gpus == .env.RANKFIT_GPUS)
     and (map(.cpus[]) | distinct) and (map(.gpus) | distinct)
-    and all(.env | (.CUDA_VISIBLE_DEVICES | startswith("GPU-")) and .MV2_ENABLE_AFFINITY == "0")
+    and all(.env | (.CUDA_VISIBLE_DEVICES | test("^[0-9]+$")) and .MV2_ENABLE_AFFINITY == "0")
     and all(.env.OMP_NUM_THREADS | tonumber >= 1)
     and (map(.mask) + map(.gpus) | join(" ")) == $report' \
     --argjson size "$1" --arg report "$(reported CPUS) $(reported GPU)"

@@ -2,13 +2,16 @@
 #include <fmt/format.h>
 #include <sys/wait.h>
 
+#include <atomic>
 #include <csignal>
 #include <fstream>
 #include <future>
 #include <rankfit/collectives.hpp>
 #include <thread>
 
-#include "backends/communicator/socket/meeting.hpp"
+#include "backends/communicator/socket/address.hpp"
+#include "backends/communicator/socket/rendezvous.hpp"
+#include "backends/communicator/socket/report_once.hpp"
 #include "tests/support/support.hpp"
 #include "tests/transport/contract.hpp"
 
@@ -27,7 +30,7 @@ std::string new_job() {
 
 /// The sockets that have the job's name: the listener, and one for each rank that it has let in.
 int sockets_of(const std::string& job) {
-  const std::string name = local::meeting_place(job).path().substr(1);
+  const std::string name = local::Address(job).name();
   std::ifstream table("/proc/net/unix");
   int count = 0;
   for (std::string line; std::getline(table, line);) count += line.ends_with(name) ? 1 : 0;
@@ -41,10 +44,10 @@ void await_sockets(const std::string& job, int count) {
 }
 
 /// A rank in a thread. It ends with "ok" or its error.
-std::future<std::string> start_rank(const Appointment& appointment, const Work& work = {}) {
+std::future<std::string> start_rank(const Rendezvous& rendezvous, const Work& work = {}) {
   return std::async(std::launch::async, [=]() -> std::string {
     try {
-      const auto ranks = meet_locally(appointment);
+      const auto ranks = socket_communicator(rendezvous);
       if (work) work(*ranks);
       return "ok";
     } catch (const std::exception& error) {
@@ -54,12 +57,12 @@ std::future<std::string> start_rank(const Appointment& appointment, const Work& 
 }
 
 /// Starts these ranks; the first is the hub.
-Endings run_ranks(const std::vector<int>& ranks, Appointment appointment, const Work& work = {}) {
+Endings run_ranks(const std::vector<int>& ranks, Rendezvous rendezvous, const Work& work = {}) {
   std::vector<std::future<std::string>> running;
   for (const int rank : ranks) {
-    if (running.size() == 1) await_sockets(appointment.job, 1);
-    appointment.rank = rank;
-    running.push_back(start_rank(appointment, work));
+    if (running.size() == 1) await_sockets(rendezvous.job, 1);
+    rendezvous.rank = rank;
+    running.push_back(start_rank(rendezvous, work));
   }
   Endings endings;
   endings.reserve(running.size());
@@ -91,7 +94,7 @@ class Child {
   pid_t pid_;
 };
 
-void become_nobody() {
+void switch_to_nobody() {
   if (::setuid(65'534) != 0) ::_exit(1);
 }
 
@@ -106,7 +109,7 @@ BOOST_AUTO_TEST_CASE(holds_whichever_rank_is_the_hub) {
   const std::vector<std::vector<int>> arrivals{
       {0}, {0, 1}, {1, 0}, {1, 2, 0}, {0, 3, 2, 1}, {4, 0, 1, 2, 3}, {2, 7, 0, 1, 3, 4, 5, 6}};
   for (const std::vector<int>& order : arrivals) {
-    const Appointment job{.job = new_job(), .size = static_cast<int>(order.size())};
+    const Rendezvous job{.job = new_job(), .size = static_cast<int>(order.size())};
     const Endings endings = run_ranks(order, job, [](Communicator& ranks) {
       check_communicator_contract(ranks);
       check_collectives_deliver(ranks);
@@ -118,7 +121,7 @@ BOOST_AUTO_TEST_CASE(holds_whichever_rank_is_the_hub) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
-BOOST_AUTO_TEST_SUITE(meeting)
+BOOST_AUTO_TEST_SUITE(rendezvous)
 
 BOOST_AUTO_TEST_CASE(the_ranks_that_did_not_come_are_named_even_rank_0) {
   CHECK_ALL_END(run_ranks({3, 1}, {new_job(), 0, 6, 1s}), 2,
@@ -144,12 +147,12 @@ BOOST_AUTO_TEST_CASE(ranks_that_disagree_on_their_number_fail_at_once) {
 
 BOOST_AUTO_TEST_CASE(a_hub_that_is_killed_is_noticed_and_leaves_nothing) {
   const std::string job = new_job();
-  std::optional<Child> hub(std::in_place, [&] { meet_locally({job, 1, 3, 1h}); });
+  std::optional<Child> hub(std::in_place, [&] { socket_communicator({job, 1, 3, 1h}); });
   await_sockets(job, 1);
-  auto guest = start_rank({job, 0, 3, 1h});
+  auto peer = start_rank({job, 0, 3, 1h});
   await_sockets(job, 2);
   hub.reset();
-  BOOST_TEST(mentions(guest.get(), "left before the ranks were placed"));
+  BOOST_TEST(mentions(peer.get(), "left before the ranks were placed"));
   BOOST_TEST(sockets_of(job) == 0);
 }
 
@@ -169,19 +172,52 @@ BOOST_AUTO_TEST_CASE(a_rank_that_leaves_or_stalls_in_a_collective_is_named_to_th
   BOOST_TEST(stalled[1] == stalled[0]);
 }
 
-BOOST_AUTO_TEST_CASE(the_same_ranks_can_meet_again_and_again) {
+BOOST_AUTO_TEST_CASE(the_same_ranks_can_join_again_and_again) {
   const std::string job = new_job();
   std::vector<std::future<int>> ranks(4);
   for (int rank = 0; rank < 4; ++rank) {
     ranks[rank] = std::async(std::launch::async, [=] {
       int sum = 0;
       for (int round = 0; round < 100; ++round) {
-        sum += all_gather(*meet_locally({job, rank, 4}), round).back();
+        sum += all_gather(*socket_communicator({job, rank, 4}), round).back();
       }
       return sum;
     });
   }
   for (auto& rank : ranks) BOOST_TEST(rank.get() == 4950);
+}
+
+BOOST_AUTO_TEST_CASE(the_wait_can_be_interrupted_on_any_rank) {
+  for (const int victim : {0, 1}) {
+    const std::string job = new_job();
+    std::atomic<bool> stop = false;
+    const auto wait_as = [&](int rank) {
+      return start_rank({job, rank, 3, 1h, [&, rank] { return stop && rank == victim; }});
+    };
+    auto hub = wait_as(0);
+    await_sockets(job, 1);
+    auto peer = wait_as(1);
+    await_sockets(job, 2);
+    stop = true;
+    BOOST_TEST(peer.get() == fmt::format("local rank {} was interrupted", victim));
+    BOOST_TEST(mentions(hub.get(), victim == 0 ? "was interrupted" : "local rank 1 left"));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(one_caller_reports_and_the_others_return_after_it) {
+  const std::string subject = new_job();
+  std::atomic<int> reports = 0;
+  std::vector<std::future<int>> callers(6);
+  for (auto& caller : callers) {
+    caller = std::async(std::launch::async, [&] {
+      report_once(subject, 6, [&] {
+        std::this_thread::sleep_for(50ms);
+        ++reports;
+      });
+      return reports.load();
+    });
+  }
+  for (auto& caller : callers) BOOST_TEST(caller.get() == 1);
 }
 
 BOOST_AUTO_TEST_CASE(no_descriptor_would_survive_an_exec) {
@@ -210,32 +246,31 @@ struct AsRoot {
 BOOST_FIXTURE_TEST_SUITE(other_users, AsRoot)
 
 BOOST_AUTO_TEST_CASE(are_not_let_in) {
-  const Appointment guest{new_job(), 1, 2, 1s};
-  const auto place = local::meeting_place(guest.job);
+  const Rendezvous peer{new_job(), 1, 2, 1s};
+  const local::Address address(peer.job);
   const Child stranger([&] {
-    become_nobody();
+    switch_to_nobody();
     boost::asio::io_context context;
-    local::Socket socket(context);
-    boost::system::error_code refused;
-    while (socket.connect(place, refused)) std::this_thread::sleep_for(1ms);
-    local::say_hello(socket, guest);
+    local::Socket socket(context, local::Protocol(), local::new_socket());
+    while (!address.connect(socket.native_handle())) std::this_thread::sleep_for(1ms);
+    local::send_hello(socket, peer);
     ::pause();
   });
-  BOOST_TEST(start_rank({guest.job, 0, 2, 1s}).get() ==
-             "local rank 1 of 2 did not come within 1 s");
+  BOOST_TEST(start_rank({peer.job, 0, 2, 1s}).get() == "local rank 1 of 2 did not come within 1 s");
 }
 
-BOOST_AUTO_TEST_CASE(are_not_taken_for_the_hub) {
-  const std::string job = new_job();
-  const auto place = local::meeting_place(job);
-  const Child stranger([&] {
-    become_nobody();
-    boost::asio::io_context context;
-    const local::Protocol::acceptor listener(context, place);
-    ::pause();
-  });
-  await_sockets(job, 1);
-  BOOST_TEST(mentions(start_rank({job, 0, 2, 1h}).get(), "another user holds the socket"));
+BOOST_AUTO_TEST_CASE(have_their_socket_passed_over_whether_or_not_it_listens) {
+  for (const bool listens : {true, false}) {
+    const std::string job = new_job();
+    const local::Address address(job);
+    const Child stranger([&] {
+      switch_to_nobody();
+      const int socket = local::new_socket();
+      if (address.bind(socket) && listens) ::listen(socket, 1);
+    });
+    await_sockets(job, 1);
+    CHECK_ALL_END(run_ranks({0, 1, 2, 3}, {job, 0, 4, 2s}), 4, "ok");
+  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/pipeline.hpp"
+#include "core/launch/program_environment.hpp"
 
 namespace rankfit::tests {
 
@@ -26,6 +26,20 @@ inline void add_rank(NodeOutcome& node, const std::vector<VisibleGpu>& visible =
     node.plan.ranks.back().gpus.push_back({.id = visible[ordinal].id, .ordinal = ordinal});
   }
   node.core_counts.push_back(2);
+}
+
+inline std::vector<VisibleGpu> three_gpus(Vendor vendor = Vendor::nvidia) {
+  return {nth_gpu(0, vendor), nth_gpu(1, vendor), nth_gpu(2, vendor)};
+}
+
+/// "A=1 -B": A is set and B is unset. The codes of any findings follow.
+inline std::string spelt(const EnvironmentChanges& changes) {
+  std::string text;
+  for (const auto& [name, value] : changes.variables) {
+    text.append(text.empty() ? "" : " ").append(value ? name + '=' + *value : '-' + name);
+  }
+  for (const Finding& finding : changes.findings) text.append(" !").append(finding.code);
+  return text;
 }
 
 }  // namespace rankfit::tests

@@ -7,7 +7,8 @@
 #include <optional>
 #include <vector>
 
-#include "backends/communicator/socket/local_communicator.hpp"
+#include "backends/communicator/socket/socket_communicator.hpp"
+#include "base/posix/descriptor_limit.hpp"
 
 namespace rankfit::local {
 
@@ -21,7 +22,7 @@ struct FrameHeader {
   std::uint64_t length = 0;
 };
 
-/// Sends a short frame without waiting, and without minding a peer that has gone.
+/// Sends a short frame without waiting. A peer that has gone is ignored.
 void post(Socket& socket, FrameKind kind, ConstBytes bytes);
 
 /// "60 s"
@@ -29,12 +30,12 @@ std::string in_seconds(std::chrono::milliseconds time);
 
 /// One rank's connections. They form a star: the hub has one to each other rank, and those have
 /// one to the hub. The hub passes a failure on to all, and every later call repeats it.
-class Links {
+class Connections {
  public:
   /// Stands for the hub until it has said which rank it is.
   static constexpr int unnamed = -1;
 
-  explicit Links(const Appointment& appointment);
+  explicit Connections(const Rendezvous& rendezvous);
 
   [[nodiscard]] int rank() const { return rank_; }
   [[nodiscard]] int size() const { return size_; }
@@ -42,7 +43,9 @@ class Links {
   [[nodiscard]] bool is_hub() const { return hub_ == rank_; }
   [[nodiscard]] boost::asio::io_context& context() { return context_; }
 
-  void add_spoke(int peer, Socket socket);
+  /// The hub needs a descriptor for each rank. The limit is restored when this object ends.
+  void raise_descriptor_limit();
+  void add_peer(int peer, Socket socket);
   void attach_to_hub(Socket socket);
   void name_hub(int peer);
 
@@ -51,18 +54,27 @@ class Links {
   /// The frame must be of just this length.
   void receive_into(int peer, Bytes bytes);
 
+  /// Runs pending operations until none is left, the time is up, or the wait is interrupted.
+  void run_for(std::chrono::milliseconds time);
+  bool is_interrupted();
+  [[nodiscard]] std::string interruption_message() const;
+  [[noreturn]] void fail_as_interrupted();
+
  private:
   template <class Start>
   boost::system::error_code complete(int peer, Start start);
   void read(int peer, Bytes bytes);
   std::uint64_t read_data_header(int peer);
-  [[noreturn]] void lost(int peer, const boost::system::error_code& cause);
-  [[noreturn]] void give_up(const std::string& message);
+  [[noreturn]] void fail_for_peer(int peer, const boost::system::error_code& cause);
+  [[noreturn]] void fail_all(const std::string& message, int native_code = 0);
 
   int rank_;
   int size_;
   int hub_;
   std::chrono::milliseconds timeout_;
+  std::function<bool()> ask_interrupted_;
+  bool interrupted_ = false;
+  std::optional<RaisedDescriptorLimit> descriptor_limit_;
   boost::asio::io_context context_{1};
   std::map<int, Socket> sockets_;
   std::optional<std::string> failure_;

@@ -1,0 +1,92 @@
+#include "api/run/sources.hpp"
+
+#include <rankfit/live_topology.hpp>
+#include <rankfit/load_topology.hpp>
+
+#include "api/machine/chosen_vendor.hpp"
+#include "backends/process/ancestry.hpp"
+
+namespace rankfit {
+namespace {
+
+/// A launcher inside an outer run may bind its ranks with no regard to its own mask, as Open MPI
+/// does. Such a rank is taken to hold the outer run's share instead.
+class ConfinedMachine : public TopologySource {
+ public:
+  ConfinedMachine(std::unique_ptr<TopologySource> machine, CpuSet share)
+      : machine_(std::move(machine)), share_(std::move(share)) {}
+
+  [[nodiscard]] Topology topology() const override { return machine_->topology(); }
+  [[nodiscard]] Topology topology_with_links() const override {
+    return machine_->topology_with_links();
+  }
+
+  [[nodiscard]] ProcessFacts process() const override {
+    ProcessFacts process = machine_->process();
+    const CpuSet reachable = process.allowed & share_;
+    if (reachable.empty()) return process;  // It has been moved to another cpuset since.
+    process.allowed = reachable;
+    if (!(process.cpus - reachable).empty()) process.cpus = reachable;
+    return process;
+  }
+
+ private:
+  std::unique_ptr<TopologySource> machine_;
+  CpuSet share_;
+};
+
+class DescribedMachine : public TopologySource {
+ public:
+  explicit DescribedMachine(Topology topology) : topology_(std::move(topology)) {}
+
+  [[nodiscard]] Topology topology() const override { return topology_; }
+  [[nodiscard]] ProcessFacts process() const override {
+    return {host_name(), topology_.allowed_cpus(), topology_.allowed_cpus()};
+  }
+
+ private:
+  Topology topology_;
+};
+
+/// All GPUs of one vendor, which is that of the chosen ones if there are any.
+class DescribedDevices : public DeviceSource {
+ public:
+  DescribedDevices(const Topology& topology, const std::vector<GpuId>& chosen) {
+    const Gpu* example = topology.gpus().empty() ? nullptr : &topology.gpus().front();
+    for (const Gpu& gpu : topology.facts().gpus) {
+      if (!chosen.empty() && gpu.id.pci == chosen.front().pci) example = &gpu;
+    }
+    for (const Gpu& gpu : topology.facts().gpus) {
+      if (example == nullptr || gpu.vendor != example->vendor) continue;
+      visible_.gpus.push_back(
+          {gpu.id, gpu.vendor, gpu.name, gpu.uuid, std::to_string(visible_.gpus.size())});
+      visible_.state = DriverState::ready;
+    }
+    if (visible_.gpus.empty()) visible_.detail = "the machine has no GPU";
+  }
+
+  [[nodiscard]] VisibleGpus visible_gpus() const override { return visible_; }
+
+ private:
+  VisibleGpus visible_;
+};
+
+}  // namespace
+
+RunSources run_sources(const RunRequest& request, const PlacedProcess& own,
+                       const Environment& inherited) {
+  if (!request.topology.empty()) {
+    const Topology topology = load_topology(request.topology);
+    return {std::make_unique<DescribedMachine>(topology),
+            std::make_unique<DescribedDevices>(topology, request.placement.gpus)};
+  }
+  RunSources sources{live_topology()};
+  if (auto share = outer_share(inherited, own, process_ancestry); share && !request.keep_cpus) {
+    sources.machine = std::make_unique<ConfinedMachine>(std::move(sources.machine), *share);
+  }
+  sources.devices = std::make_unique<ChosenVendorDevices>(DeviceDiscovery::files_first,
+                                                          *sources.machine, request.placement.gpus);
+  return sources;
+}
+
+}  // namespace rankfit

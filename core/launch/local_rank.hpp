@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/launch/launcher.hpp"
+
+namespace rankfit {
+
+/// What the user says in place of the launcher.
+struct LauncherOverrides {
+  std::optional<int> local_rank;
+  std::optional<int> local_size;
+  std::string job;
+};
+
+/// Where a process stands among the ranks of its job on this node.
+struct LocalRank {
+  std::string job;  ///< equal for those ranks, and for no other processes of the node
+  int rank = 0;
+  int size = 1;
+};
+
+/// What neither the launcher nor the user says is an Error, never a guess. Without a launcher, the
+/// job is the children of `parent_pid`.
+LocalRank resolve_local_rank(const Launcher& launcher, const LauncherOverrides& overrides,
+                             int parent_pid);
+
+}  // namespace rankfit
