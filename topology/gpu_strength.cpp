@@ -20,7 +20,7 @@ bool is_integrated(const Gpu& gpu) {
   constexpr std::array ryzen{0x13c0U, 0x1506U, 0x150eU, 0x15bfU, 0x15c8U, 0x15d8U, 0x15ddU, 0x15e7U,
                              0x1636U, 0x1638U, 0x164cU, 0x164eU, 0x1681U, 0x1900U, 0x1901U};
   if (gpu.vendor == Vendor::amd) return std::ranges::count(ryzen, gpu.pci_device) > 0;
-  return gpu.vendor == Vendor::intel && gpu.id.pci == PciAddress{0, 0, 2, 0};
+  return gpu.vendor == Vendor::intel && gpu.id.pci == intel_integrated_gpu;
 }
 
 /// Whether it is a card with the smallest chip of its generation, which is sold to drive screens.

@@ -40,6 +40,27 @@ Document nic_entry(const Nic& nic, bool by_default) {
           {"degraded", degraded_hop(nic.location) != nullptr}};
 }
 
+std::string_view memory_word(MemoryKind kind) {
+  if (kind == MemoryKind::ordinary) return "ordinary";
+  return kind == MemoryKind::high_bandwidth ? "hbm" : "special";
+}
+
+void write_links(const Topology& topology, DocumentWriter& out) {
+  out.list("links");
+  const std::vector<Gpu>& gpus = topology.gpus();
+  for (auto from = gpus.begin(); from != gpus.end(); ++from) {
+    for (auto to = from + 1; to != gpus.end(); ++to) {
+      const auto link = topology.link(from->id, to->id);
+      if (!link) continue;
+      out.item({{"from", to_string(from->id)},
+                {"to", to_string(to->id)},
+                {"kind", to_string(link->kind)},
+                {"mbps", link->mbps},
+                {"count", link->count > 0 ? Document(link->count) : Document()}});
+    }
+  }
+}
+
 void write_paths(const Topology& topology, DocumentWriter& out) {
   out.list("paths");
   const std::vector<Gpu>& gpus = topology.gpus();
@@ -66,9 +87,13 @@ std::string topo_document(const Topology& topology, std::string_view format) {
   out.field("cores", topology.facts().cores.size());
   out.field("cpus", topology.cpus().to_vector());
   out.field("allowed", topology.allowed_cpus().to_vector());
+  out.field("isolated", topology.facts().isolated_cpus.to_vector());
   out.list("numa");
   for (const NumaNode& node : topology.facts().numa_nodes) {
-    out.item({{"id", node.id}, {"cpus", node.cpus.to_vector()}, {"memory", node.has_memory}});
+    out.item({{"id", node.id},
+              {"cpus", node.cpus.to_vector()},
+              {"memory", node.has_memory},
+              {"kind", memory_word(node.memory)}});
   }
   out.list("gpus");
   for (const Gpu& gpu : topology.gpus()) out.item(gpu_entry(topology, gpu));
@@ -78,6 +103,7 @@ std::string topo_document(const Topology& topology, std::string_view format) {
     out.item(nic_entry(nic, std::ranges::count(defaults, &nic) > 0));
   }
   write_paths(topology, out);
+  write_links(topology, out);
   out.list("notes");
   for (const std::string& remark : topo_remarks(topology)) out.item(remark);
   return std::move(out).finish();

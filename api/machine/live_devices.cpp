@@ -74,8 +74,9 @@ VisibleGpus discover_gpus(const MachineFiles& files, const DeviceSource& cuda,
                                      {Vendor::amd, amd_from_files(files), &hip},
                                      {Vendor::intel, intel_from_files(files), nullptr}};
   std::erase_if(vendors, [&](const VendorSources& one) { return vendor && one.vendor != vendor; });
-  std::ranges::sort(vendors, {}, [](const VendorSources& one) {
-    return std::pair(-one.files.listed, one.vendor);
+  std::ranges::sort(vendors, {}, [&](const VendorSources& one) {
+    const int counted = std::max(0, one.files.listed - files.minor_gpus(one.vendor));
+    return std::tuple(-counted, files.minor_gpus(one.vendor), one.vendor);
   });
 
   VisibleGpus none;

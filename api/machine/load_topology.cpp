@@ -1,13 +1,12 @@
 #include <sys/stat.h>
-#include <sys/utsname.h>
 
 #include <algorithm>
 #include <rankfit/load_topology.hpp>
 
+#include "api/machine/linux_machine.hpp"
 #include "backends/topology_source/hwloc/hwloc.hpp"
 #include "backends/topology_source/nccl/nccl.hpp"
 #include "backends/topology_source/preset/presets.hpp"
-#include "backends/topology_source/sysfs/sysfs.hpp"
 #include "backends/topology_source/xml.hpp"
 #include "base/fail.hpp"
 #include "base/posix/files.hpp"
@@ -31,14 +30,14 @@ MachineFacts read_xml_file(const std::string& path) {
   const pugi::xml_node root = document.document_element();
   const std::string_view kind = root.name();
   if (kind == "topology") return read_hwloc_xml(root);
-  if (kind == "system") return read_nccl_xml(root);
+  if (is_nccl_xml(document)) return read_nccl_xml(root);
   refuse("the XML starts with {}, not with hwloc's 'topology' or NCCL's 'system'", in_quotes(kind));
 }
 
 MachineFacts read_path(const std::string& path) {
   struct stat status{};
   if (::stat(path.c_str(), &status) == 0) {
-    return S_ISDIR(status.st_mode) ? sysfs::read_machine(sysfs::Tree(path)) : read_xml_file(path);
+    return S_ISDIR(status.st_mode) ? LinuxMachine().saved(path) : read_xml_file(path);
   }
   const std::string_view name = std::string_view(path).substr(path.rfind('/') + 1);
   if (std::ranges::count(presets::preset_names(), name) > 0) {
@@ -55,20 +54,10 @@ Topology named_after(std::string_view path, MachineFacts facts) {
   return Topology(std::move(facts));
 }
 
-Topology this_machine() {
-  try {
-    MachineFacts facts = sysfs::read_machine(sysfs::Tree());
-    if (utsname host{}; ::uname(&host) == 0) facts.name = host.nodename;
-    return Topology(std::move(facts));
-  } catch (const Error& error) {
-    fail(ErrorKind::topology, "cannot read this machine: {}", error.what());
-  }
-}
-
 }  // namespace
 
 Topology load_topology(const std::string& source, const std::string& relative_to) {
-  if (source.empty()) return this_machine();
+  if (source.empty()) return Topology(LinuxMachine().live(Links::skip));
   if (const auto name = after_scheme(source, "preset:")) return presets::preset(*name);
   if (const auto description = after_scheme(source, "synthetic:")) {
     return in_context(in_quotes(source), [&] {

@@ -48,8 +48,8 @@ Shape device_row(const Leaf& leaf, int width) {
   return row;
 }
 
-/// The bridge `depth` steps below the root port. The port that a device is plugged into is none:
-/// the functions of one card share it without any switch.
+/// The bridge `depth` steps below the root port. The port that a device is plugged into does not
+/// count, because the functions of one card share it without any switch.
 std::optional<PciAddress> bridge_at(const Leaf& leaf, std::size_t depth) {
   const std::vector<PciHop>& chain = leaf.location->chain;
   if (depth + 2 >= chain.size()) return std::nullopt;
@@ -58,7 +58,7 @@ std::optional<PciAddress> bridge_at(const Leaf& leaf, std::size_t depth) {
 
 Shape branches(const std::vector<Leaf>& leaves, int width, std::size_t depth);
 
-/// The devices under one bridge. It is drawn only if they part there.
+/// The devices under one bridge. The bridge is drawn only if their routes divide there.
 Shape branch(const std::vector<Leaf>& leaves, int width, std::size_t depth) {
   const auto next = bridge_at(leaves.front(), depth + 1);
   const bool parts = std::ranges::any_of(leaves, [&](const Leaf& leaf) {

@@ -6,6 +6,8 @@
 #include <set>
 
 #include "api/svg/devices.hpp"
+#include "api/svg/links.hpp"
+#include "api/svg/page.hpp"
 #include "base/text.hpp"
 
 namespace rankfit {
@@ -46,6 +48,9 @@ class Drawing {
     const int width = std::max(machine.width, 500);
     Shape page = label(title(), width, 20, {15, true});
     page.add_below(machine, gap);
+    if (const Shape links = links_panel(topology_, holders_, width); links.height > 0) {
+      page.add_below(links, gap);
+    }
     page.add_below(legend(width), gap);
     return page;
   }
@@ -91,7 +96,7 @@ class Drawing {
     return flow(groups, domain_width_, 4);
   }
 
-  /// Names too the nodes that have the same CPUs, or none and are nearest to these.
+  /// The title also names the nodes that have the same CPUs, and those without CPUs nearest to it.
   [[nodiscard]] std::string domain_title(const NumaDomain& domain) const {
     if (!domain.node) return "In no NUMA node";
     std::vector<int> others;
@@ -167,15 +172,8 @@ class Drawing {
 }  // namespace svg
 
 std::string machine_svg(const Topology& topology, std::span<const Placement> ranks) {
-  constexpr int margin = 12;
   const svg::Drawing drawing(topology, ranks);
-  svg::Shape page;
-  page.add(drawing.whole(), margin, margin);
-  return fmt::format(
-      "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0}\" height=\"{1}\" "
-      "viewBox=\"0 0 {0} {1}\" font-family=\"Helvetica, Arial, sans-serif\" fill=\"#1f2328\">\n"
-      "<title>{2}</title>\n<rect width=\"{0}\" height=\"{1}\" fill=\"#ffffff\"/>\n{3}</svg>\n",
-      page.width + margin, page.height + margin, svg::escaped(drawing.title()), page.elements);
+  return svg::page(drawing.title(), drawing.whole());
 }
 
 }  // namespace rankfit

@@ -18,8 +18,7 @@ int nvlink_mbps_of_model(unsigned pci_device) {
 }
 
 int xgmi_mbps_of_model(unsigned pci_device) {
-  constexpr unsigned first_mi300 = 0x74a0;
-  return pci_device >= first_mi300 ? 64'000 : 50'000;
+  return pci_device >= first_mi300_device ? 64'000 : 50'000;
 }
 
 std::vector<GpuLink> mi250x_links(std::span<const Gpu> dies) {

@@ -14,6 +14,8 @@ int nvlink_mbps_of_capability(int capability);
 /// The same from a GPU's PCI device id.
 int nvlink_mbps_of_model(unsigned pci_device);
 
+inline constexpr unsigned first_mi300_device = 0x74a0;
+
 /// Megabytes a second over one xGMI link in one direction, from the PCI device id.
 int xgmi_mbps_of_model(unsigned pci_device);
 

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "base/text.hpp"
+#include "topology/gpu_strength.hpp"
 
 namespace rankfit {
 
@@ -16,7 +17,7 @@ unsigned parse_pci_id(std::string_view text) {
 
 std::optional<Vendor> gpu_vendor_at(const PciAddress& address, const PciIds& ids) {
   const bool intel_vga = ids.vendor == 0x8086 && ids.pci_class == 0x0300;
-  if (intel_vga && address != PciAddress{0, 0, 2, 0}) return Vendor::intel;
+  if (intel_vga && address != intel_integrated_gpu) return Vendor::intel;
   return gpu_vendor(ids.vendor, ids.pci_class);
 }
 

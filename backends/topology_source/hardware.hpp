@@ -56,6 +56,7 @@ class NearestNode {
     least_ = std::min(least_, distance);
   }
   [[nodiscard]] std::optional<int> node() const { return node_; }
+  [[nodiscard]] std::uint64_t distance() const { return least_; }
 
  private:
   std::optional<int> node_;

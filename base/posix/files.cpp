@@ -24,20 +24,31 @@ namespace {
 std::string read_bounded(const std::string& path) {
   const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (!file) fail_with_errno(ErrorKind::input, "open", "the file");
-  std::string text;
-  std::array<char, 65536> block;
-  while (const ssize_t got = ::read(file.get(), block.data(), block.size())) {
-    if (got < 0 && errno == EINTR) continue;
-    if (got < 0) fail_with_errno(ErrorKind::input, "read", "the file");
-    if (text.size() + got > limits::input_bytes) {
-      refuse("the file is past the limit of {} MiB", limits::input_bytes >> 20);
-    }
-    text.append(block.data(), got);
+  auto text = read_to_end(file.get());
+  if (!text && errno == EFBIG) {
+    refuse("the file is past the limit of {} MiB", limits::input_bytes >> 20);
   }
-  return text;
+  if (!text) fail_with_errno(ErrorKind::input, "read", "the file");
+  return *std::move(text);
 }
 
 }  // namespace
+
+std::optional<std::string> read_to_end(int descriptor, std::size_t last_if_below) {
+  std::string text;
+  std::array<char, 16384> block;
+  while (const ssize_t got = ::read(descriptor, block.data(), block.size())) {
+    if (got < 0 && errno == EINTR) continue;
+    if (got < 0) return std::nullopt;
+    if (text.size() + got > limits::input_bytes) {
+      errno = EFBIG;
+      return std::nullopt;
+    }
+    text.append(block.data(), got);
+    if (static_cast<std::size_t>(got) < last_if_below) break;
+  }
+  return text;
+}
 
 std::string read_input_file(const std::string& path) {
   std::string text = read_bounded(path);

@@ -1,12 +1,9 @@
-#include <sys/stat.h>
+#include <fmt/format.h>
 
-#include <cstdlib>
 #include <memory>
-#include <rankfit/load_topology.hpp>
 
+#include "api/machine/chosen_topology.hpp"
 #include "api/svg/machine_svg.hpp"
-#include "backends/topology_source/sysfs/sysfs.hpp"
-#include "base/fail.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/output/terminal.hpp"
@@ -22,15 +19,6 @@ struct TopoArguments {
   std::string capture;
 };
 
-void capture_machine(const std::string& source, const std::string& folder) {
-  struct stat status{};
-  if (!source.empty() && (::stat(source.c_str(), &status) != 0 || !S_ISDIR(status.st_mode))) {
-    refuse("--capture saves this machine or a folder with a sys/ tree, not {}", in_quotes(source));
-  }
-  sysfs::capture(source.empty() ? "/" : source, folder);
-  complain(fmt::format("captured; replay it with --topology {}", shell_word(folder)));
-}
-
 std::string describe_machine(const Topology& topology, std::string_view format) {
   if (format == "table") return topo_table(topology);
   if (format == "svg") return machine_svg(topology);
@@ -38,12 +26,11 @@ std::string describe_machine(const Topology& topology, std::string_view format) 
 }
 
 int run_topo(const TopoArguments& arguments) {
-  const char* const variable = std::getenv("RANKFIT_TOPOLOGY");
-  const bool from_variable = arguments.source.empty() && variable != nullptr && *variable != '\0';
-  const std::string source = from_variable ? variable : arguments.source;
-  const auto load = [&] { return load_topology(source); };
-  const Topology topology = from_variable ? in_context("RANKFIT_TOPOLOGY", load) : load();
-  if (!arguments.capture.empty()) capture_machine(source, arguments.capture);
+  const Topology topology = chosen_topology(arguments.source, Links::read);
+  if (!arguments.capture.empty()) {
+    capture_chosen_topology(arguments.source, arguments.capture);
+    complain(fmt::format("captured; replay it with --topology {}", shell_word(arguments.capture)));
+  }
   print_to(arguments.output, describe_machine(topology, arguments.format));
   return 0;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <rankfit/paths.hpp>
 
+#include "api/documents/topo_links.hpp"
 #include "base/text.hpp"
 #include "cli/topo/topo.hpp"
 
@@ -21,6 +22,9 @@ std::string summary_line(const Topology& topology) {
       counted(topology.gpus().size(), "GPU"), counted(facts.nics.size(), "NIC")));
   if (topology.allowed_cpus() != facts.cpus) {
     text += wrap("Allowed CPUs: " + to_string(topology.allowed_cpus()));
+  }
+  if (!facts.isolated_cpus.empty()) {
+    text += wrap("Isolated CPUs: " + to_string(facts.isolated_cpus));
   }
   if (!facts.efficiency_cpus.empty()) {
     text += wrap("CPUs of efficiency cores: " + to_string(facts.efficiency_cpus));
@@ -40,6 +44,10 @@ std::string nodes_table(const Topology& topology) {
   for (const NumaNode& node : topology.facts().numa_nodes) {
     std::string note = node.cpus.empty() ? "no CPUs" : "";
     if (!node.has_memory) note += note.empty() ? "no memory" : ", no memory";
+    if (node.has_memory && node.memory == MemoryKind::high_bandwidth) {
+      note += note.empty() ? "HBM" : ", HBM";
+    }
+    if (note.empty() && node.memory == MemoryKind::special) note = "special-purpose memory";
     if (node.nearest) note += fmt::format(", nearest to {}", *node.nearest);
     rows.push_back({std::to_string(node.id), package_of(node.cpus), to_string(node.cpus), note});
   }
@@ -84,6 +92,7 @@ std::string nics_table(const Topology& topology, const std::vector<const Nic*>& 
     std::string aliases;
     for (const std::string& alias : nic.aliases) aliases += (aliases.empty() ? "" : ",") + alias;
     std::string note = std::ranges::count(defaults, &nic) > 0 ? "" : "not used by default";
+    if (nic.management) note = "manages NVSwitches";
     if (nic.physical_function) note = "virtual function of " + to_string(*nic.physical_function);
     rows.push_back({nic.name, to_string(nic.location.address()), std::string(to_string(nic.fabric)),
                     nic.megabits() > 0 ? fmt::format("{:g} Gb/s", nic.megabits() / 1000.0) : "",
@@ -95,10 +104,46 @@ std::string nics_table(const Topology& topology, const std::vector<const Nic*>& 
 struct MatrixColumn {
   std::string heading;
   const PciLocation* device;
+  const Gpu* gpu = nullptr;  ///< null for a NIC
 };
 
+std::string_view cell_label(LinkKind kind) {
+  if (kind == LinkKind::on_device) return "DEV";
+  if (kind == LinkKind::xgmi) return "XGMI";
+  return kind == LinkKind::xe_link ? "XE" : "NV#";
+}
+
+/// A link hides the PCIe path between its GPUs, as in nvidia-smi's matrix.
+std::string matrix_cell(const Topology& topology, const Gpu& from, const MatrixColumn& column) {
+  if (&from == column.gpu) return "X";
+  const auto link = column.gpu != nullptr ? topology.link(from.id, column.gpu->id) : std::nullopt;
+  if (!link) return std::string(to_string(path_between(from.location, *column.device).type));
+  const bool nvlink = link->kind == LinkKind::nvlink || link->kind == LinkKind::nvswitch;
+  if (!nvlink) return std::string(cell_label(link->kind));
+  return link->count > 0 ? fmt::format("NV{}", link->count) : "NVL";
+}
+
+/// A line for each kind and rate of link, which is also the key to the matrix's cells.
+std::string links_key(const Topology& topology) {
+  std::string text;
+  for (const LinkGroup& group : link_groups(topology)) {
+    std::string pairs;
+    if (!group.complete) {
+      for (const auto& [from, to] : group.pairs) pairs += fmt::format(" {}-{}", from, to);
+    } else if (group.kind == LinkKind::on_device) {
+      pairs = " the partitions of one device";
+    } else {
+      pairs = " every two devices";
+    }
+    text += wrap(
+        fmt::format("{}: {} one way between{}.", cell_label(group.kind), to_string(group), pairs));
+  }
+  return text;
+}
+
 /// In blocks of as many columns as fit the page.
-std::string matrix_blocks(const std::vector<Gpu>& gpus, const std::vector<MatrixColumn>& columns) {
+std::string matrix_blocks(const Topology& topology, const std::vector<MatrixColumn>& columns) {
+  const std::vector<Gpu>& gpus = topology.gpus();
   const std::size_t margin = fmt::format("GPU{}", gpus.size()).size();
   std::string text;
   for (auto column = columns.begin(); column != columns.end();) {
@@ -109,9 +154,7 @@ std::string matrix_blocks(const std::vector<Gpu>& gpus, const std::vector<Matrix
       if (width > page_width && rows[0].size() > 1) break;
       rows[0].push_back(column->heading);
       for (std::size_t i = 0; i < gpus.size(); ++i) {
-        const PciLocation& from = gpus[i].location;
-        rows[i + 1].emplace_back(
-            &from == column->device ? "X" : to_string(path_between(from, *column->device).type));
+        rows[i + 1].push_back(matrix_cell(topology, gpus[i], *column));
       }
     }
     text += render_table(std::move(rows)) + '\n';
@@ -122,11 +165,11 @@ std::string matrix_blocks(const std::vector<Gpu>& gpus, const std::vector<Matrix
 std::string paths_matrix(const Topology& topology, const std::vector<const Nic*>& nics) {
   std::vector<MatrixColumn> columns;
   for (const Gpu& gpu : topology.gpus()) {
-    columns.push_back({fmt::format("GPU{}", columns.size()), &gpu.location});
+    columns.push_back({fmt::format("GPU{}", columns.size()), &gpu.location, &gpu});
   }
   if (columns.empty()) return {};
   for (const Nic* nic : nics) columns.push_back({nic->name, &nic->location});
-  return matrix_blocks(topology.gpus(), columns) +
+  return matrix_blocks(topology, columns) + links_key(topology) +
          "PIX one PCIe switch, PXB several, PHB the CPU, SYS across NUMA nodes, DIS unknown.\n"
          "GPUs are numbered in PCI order, which need not be their ordinals'.\n";
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "backends/device_source/procfs/visibility.hpp"
 #include "base/text.hpp"
 
 namespace rankfit {
@@ -30,8 +31,8 @@ std::string entry_for(std::string_view list, std::optional<int> position) {
 
 /// What ROCR_VISIBLE_DEVICES calls the GPU, found by going back through the two filters.
 std::string rocr_index(const Environment& environment, int ordinal) {
-  std::string_view hip_list = lookup(environment, "HIP_VISIBLE_DEVICES").value_or("");
-  if (hip_list.empty()) hip_list = lookup(environment, "CUDA_VISIBLE_DEVICES").value_or("");
+  const std::string_view hip_list =
+      lookup(environment, hip_visibility_variable(environment)).value_or("");
   return entry_for(lookup(environment, "ROCR_VISIBLE_DEVICES").value_or(""),
                    parse_integer(entry_for(hip_list, ordinal)));
 }

@@ -49,8 +49,7 @@ FileAnswer amd_from_files(const MachineFiles& files) {
   if (const auto list = lookup(environment, "ROCR_VISIBLE_DEVICES")) {
     filter_amd(gpus, *list, rocr_selection);
   }
-  const bool has_own = !lookup(environment, "HIP_VISIBLE_DEVICES").value_or("").empty();
-  const char* const hip_variable = has_own ? "HIP_VISIBLE_DEVICES" : "CUDA_VISIBLE_DEVICES";
+  const char* const hip_variable = hip_visibility_variable(environment);
   if (const auto list = lookup(environment, hip_variable).value_or(""); !list.empty()) {
     filter_amd(gpus, list, hip_selection);
   }

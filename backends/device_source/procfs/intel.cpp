@@ -1,17 +1,33 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "backends/device_source/procfs/machine_files.hpp"
 #include "backends/device_source/procfs/visibility.hpp"
 #include "backends/topology_source/sysfs/gpus.hpp"
+#include "topology/gpu_strength.hpp"
 
 namespace rankfit {
+namespace {
+
+/// Level Zero puts an integrated GPU after the discrete ones, unless it is told to keep PCI order.
+std::vector<sysfs::PciDevice> in_level_zero_order(const MachineFiles& files) {
+  std::vector<sysfs::PciDevice> cards = files.pci_gpus(Vendor::intel);
+  if (lookup(files.environment(), "ZE_ENABLE_PCI_ID_DEVICE_ORDER") != "1") {
+    std::ranges::stable_partition(
+        cards, [](const sysfs::PciDevice& card) { return card.address != intel_integrated_gpu; });
+  }
+  return cards;
+}
+
+}  // namespace
 
 FileAnswer intel_from_files(const MachineFiles& files) {
   FileAnswer answer;
   std::vector<GpuId> ids;
   std::vector<IntelTile> tiles;
   int card = 0;
-  for (const sysfs::PciDevice& device : files.pci_gpus(Vendor::intel)) {
+  for (const sysfs::PciDevice& device : in_level_zero_order(files)) {
     const std::vector<int> minors = files.tree().numbered(device.folder + "drm", "renderD");
     if (minors.empty()) continue;
     const bool usable = files.may_use(fmt::format("dri/renderD{}", minors.front()));

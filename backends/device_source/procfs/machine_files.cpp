@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "base/text.hpp"
+#include "topology/gpu_strength.hpp"
 
 namespace rankfit {
 
@@ -16,9 +19,25 @@ MachineFiles::MachineFiles(const std::string& root, Environment environment)
 std::vector<sysfs::PciDevice> MachineFiles::pci_gpus(Vendor vendor) const {
   std::vector<sysfs::PciDevice> gpus = pci_devices_;
   std::erase_if(gpus, [&](const sysfs::PciDevice& device) {
-    return gpu_vendor(device.ids.vendor, device.ids.pci_class) != vendor;
+    return gpu_vendor_at(device.address, device.ids) != vendor;
   });
   return gpus;
+}
+
+int MachineFiles::minor_gpus(Vendor vendor) const {
+  std::vector<Gpu> gpus;
+  for (const sysfs::PciDevice& device : pci_devices_) {
+    if (const auto maker = gpu_vendor_at(device.address, device.ids)) {
+      gpus.push_back({.id = {device.address},
+                      .vendor = *maker,
+                      .location = {.chain = {{device.address, {}}}},
+                      .pci_class = device.ids.pci_class,
+                      .pci_device = device.ids.device});
+    }
+  }
+  mark_minor_gpus(gpus);
+  return static_cast<int>(std::ranges::count_if(
+      gpus, [&](const Gpu& gpu) { return gpu.minor && gpu.vendor == vendor; }));
 }
 
 bool MachineFiles::may_use(const std::string& name) const {

@@ -16,6 +16,8 @@ class MachineFiles {
   [[nodiscard]] const Environment& environment() const { return environment_; }
   /// In PCI order, with or without a driver.
   [[nodiscard]] std::vector<sysfs::PciDevice> pci_gpus(Vendor vendor) const;
+  /// How many of them are display adapters or integrated GPUs beside far stronger GPUs.
+  [[nodiscard]] int minor_gpus(Vendor vendor) const;
   /// Whether dev/`name` exists and both its mode and the device cgroup let this process use it. It
   /// is not opened, as that would wake the GPU.
   [[nodiscard]] bool may_use(const std::string& name) const;

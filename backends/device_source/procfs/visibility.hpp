@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/environment.hpp"
+
 // Each vendor's visibility variable, read as its runtime reads it. `uuids` has an entry for each
 // GPU that the runtime would otherwise show, in its order. The results index that list, by ordinal.
 namespace rankfit {
@@ -22,6 +24,12 @@ std::optional<CudaSelection> cuda_selection(std::string_view list,
 
 /// ROCR_VISIBLE_DEVICES.
 std::vector<int> rocr_selection(std::string_view list, std::span<const std::string> uuids);
+
+/// The variable that HIP reads: its own, or CUDA's where its own is unset or empty.
+inline const char* hip_visibility_variable(const Environment& environment) {
+  constexpr const char* own = "HIP_VISIBLE_DEVICES";
+  return lookup(environment, own).value_or("").empty() ? "CUDA_VISIBLE_DEVICES" : own;
+}
 
 /// HIP_VISIBLE_DEVICES, over the GPUs that ROCr's variable left.
 std::vector<int> hip_selection(std::string_view list, std::span<const std::string> uuids);

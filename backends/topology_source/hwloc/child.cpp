@@ -107,16 +107,6 @@ void send_answer(const std::function<MachineFacts()>& read, int pipe) {
   write_all(pipe, bytes.view(), "the pipe");
 }
 
-std::string drain(const Descriptor& pipe) {
-  std::string bytes;
-  std::array<char, 16384> block;
-  while (const ssize_t got = ::read(pipe.get(), block.data(), block.size())) {
-    if (got < 0 && errno != EINTR) break;
-    if (got > 0) bytes.append(block.data(), got);
-  }
-  return bytes;
-}
-
 /// The signal that ended the child; 0 if none did, or if the program reaps children itself.
 int fatal_signal(pid_t child) {
   int status = 0;
@@ -158,7 +148,8 @@ MachineFacts read_in_child(const std::function<MachineFacts()>& read) {
     ::_exit(0);
   }
   to_parent = Descriptor();
-  std::string bytes = drain(from_child);
+  std::string bytes = read_to_end(from_child.get()).value_or("");
+  from_child = Descriptor();
   Answer answer = decode(std::move(bytes), fatal_signal(child));
   if (!answer.failure.empty()) throw Error(ErrorKind::input, answer.failure);
   return std::move(answer.facts);

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <set>
 
+#include "backends/topology_source/gpu_links.hpp"
 #include "backends/topology_source/hardware.hpp"
+#include "backends/topology_source/nccl/parts.hpp"
 #include "base/fail.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
@@ -11,22 +13,13 @@
 namespace rankfit {
 namespace {
 
-std::optional<int> integer_of(pugi::xml_node element, const char* name) {
-  const std::string_view text = trim(element.attribute(name).value());
-  const auto value = parse_integer(text);
-  if (!value && !text.empty()) {
-    refuse("the {} {} of a <{}> is not a number", name, in_quotes(text), element.name());
-  }
-  return value;
-}
-
 PciIds ids_of(pugi::xml_node pci) {
   const auto id = [&](const char* name) { return parse_pci_id(pci.attribute(name).value()); };
   return {id("class") >> 8, id("vendor"), id("device")};
 }
 
 PciHop hop_of(pugi::xml_node pci) {
-  const int lanes = integer_of(pci, "link_width").value_or(0);
+  const int lanes = nccl_integer(pci, "link_width").value_or(0);
   return {PciAddress::parse(pci.attribute("busid").value()),
           {named_link_mbps(pci.attribute("link_speed").value(), lanes)}};
 }
@@ -64,6 +57,7 @@ class NcclReader {
     for (const pugi::xml_node cpu : system.children("cpu")) read_cpu(cpu);
     read_children(system, {});
     add_notes();
+    correct_xgmi_widths();
     return std::move(facts_);
   }
 
@@ -72,7 +66,7 @@ class NcclReader {
     hosts_.insert(cpu.attribute("host_hash").value());
     hosts_.erase("");
     if (hosts_.size() > 1) refuse("it describes several hosts; give one machine a file");
-    const auto id = integer_of(cpu, "numaid");
+    const auto id = nccl_integer(cpu, "numaid");
     if (!id) refuse("a <cpu> has no numaid");
     PciLocation place;
     const std::string_view mask = trim(cpu.attribute("affinity").value());
@@ -103,46 +97,56 @@ class NcclReader {
     read_children(pci, place);
     const PciIds ids = ids_of(pci);
     if (const auto vendor = vendor_of_gpu(pci, ids)) {
-      add_gpus(pci, *vendor, place);
+      add_gpus(pci, *vendor, ids, place);
     } else if (pci.child("nic") || nic_fabric(ids, false)) {
       add_nic(pci, ids, place);
     } else if (ids.pci_class == 0 && !pci.child("pci")) {
-      ++classless_;
+      count_device();
+      facts_.unidentified_devices.push_back(std::move(place));
+    } else if (auto accelerator = other_accelerator(hop.address, ids)) {
+      facts_.other_accelerators.push_back(*std::move(accelerator));
     }
   }
 
   void count_device() const {
-    if (facts_.gpus.size() + facts_.nics.size() >= limits::devices) {
+    if (facts_.gpus.size() + facts_.nics.size() + facts_.unidentified_devices.size() >=
+        limits::devices) {
       refuse("it is past the limit of {} devices a node", limits::devices);
     }
   }
 
   /// RCCL lists the partitions of one device side by side.
-  void add_gpus(pugi::xml_node pci, Vendor vendor, const PciLocation& place) {
+  void add_gpus(pugi::xml_node pci, Vendor vendor, const PciIds& ids, const PciLocation& place) {
     const auto listed = std::ranges::distance(pci.children("gpu"));
     for (int index = 0; index == 0 || index < listed; ++index) {
       count_device();
       const GpuId id{place.address(), listed > 1 ? std::optional(index) : std::nullopt};
       facts_.gpus.push_back({id, vendor, pci.child("gpu").attribute("gcn").value(), "", place});
+      facts_.gpus.back().pci_class = ids.pci_class;
+      facts_.gpus.back().pci_device = ids.device;
+    }
+    for (const pugi::xml_node gpu : pci.children("gpu")) {
+      read_nccl_links(gpu, facts_.gpus.back(), facts_);
     }
   }
 
   /// NCCL folds the functions of one card onto its first: they are its ports here.
   void add_nic(pugi::xml_node pci, const PciIds& ids, const PciLocation& place) {
     count_device();
-    Nic nic{.location = place};
+    Nic nic{.location = place, .pci_device = ids.device};
     bool verbs = false;
     for (const pugi::xml_node holder : pci.children("nic")) {
       for (const pugi::xml_node net : holder.children("net")) {
         const std::string name = net.attribute("name").value();
         if (nic.name.empty()) nic.name = name;
         if (name != nic.name) nic.aliases.push_back(name);
-        nic.ports.push_back({std::max(1, integer_of(net, "port").value_or(1)), PortState::unknown,
-                             std::max(0, integer_of(net, "speed").value_or(0))});
+        nic.ports.push_back({std::max(1, nccl_integer(net, "port").value_or(1)), PortState::unknown,
+                             std::max(0, nccl_integer(net, "speed").value_or(0))});
         verbs = verbs || is_verbs(net);
       }
     }
     nic.fabric = nic_fabric(ids, verbs).value_or(Fabric::ethernet);
+    if (nic.name.starts_with("cxi")) nic.fabric = Fabric::slingshot;
     facts_.nics.push_back(std::move(nic));
   }
 
@@ -151,20 +155,42 @@ class NcclReader {
                                   ? "The file names no CPUs."
                                   : "An NCCL file names no sockets, so each NUMA node counts as "
                                     "one. It may leave out the nodes that have no device.");
-    if (classless_ > 0) {
-      facts_.notes.push_back(
-          fmt::format("The file gives no class for {}, so none of them is known as a GPU or a NIC.",
-                      counted(classless_, "PCI device")));
+    if (const std::size_t count = facts_.unidentified_devices.size(); count > 0) {
+      facts_.notes.push_back(fmt::format(
+          "The file gives no class for {}. One counts as a GPU only where a rank sees it as one.",
+          counted(count, "PCI device")));
+    }
+  }
+
+  /// RCCL counts every link of an MI250X as one, whatever its width.
+  void correct_xgmi_widths() {
+    std::vector<GpuLink>& links = facts_.gpu_links;
+    const auto is_single = [](const GpuLink& link) {
+      return link.kind == LinkKind::xgmi && link.count == 1;
+    };
+    if (!links.empty() && std::ranges::all_of(links, is_single) &&
+        use_published_xgmi(facts_.gpus, links)) {
+      facts_.notes.emplace_back(
+          "The file gives no widths of xGMI links, so the published links of four MI250X modules "
+          "are used.");
     }
   }
 
   MachineFacts facts_;
   std::set<int> node_ids_;
   std::set<std::string_view> hosts_;
-  int classless_ = 0;
 };
 
 }  // namespace
+
+std::optional<int> nccl_integer(pugi::xml_node element, const char* name) {
+  const std::string_view text = trim(element.attribute(name).value());
+  const auto value = parse_integer(text);
+  if (!value && !text.empty()) {
+    refuse("the {} {} of a <{}> is not a number", name, in_quotes(text), element.name());
+  }
+  return value;
+}
 
 MachineFacts read_nccl_xml(pugi::xml_node system) { return NcclReader().read(system); }
 

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <sstream>
 
 #include "backends/topology_source/sysfs/sysfs.hpp"
+#include "backends/topology_source/xml.hpp"
 #include "base/fail.hpp"
 #include "base/posix/files.hpp"
 #include "base/text.hpp"
@@ -32,6 +34,7 @@ class Anonymiser {
     if (path.ends_with("/information")) return nvidia_information(text);
     if (path.ends_with("/properties")) return kfd_properties(text);
     if (path == "proc/mounts" || path == "proc/self/mountinfo") return cgroup_mounts(text);
+    if (path.ends_with(".xml")) return without_identifiers(text);
     return text + '\n';
   }
 
@@ -44,6 +47,17 @@ class Anonymiser {
       }
     }
     return kept;
+  }
+
+  /// A hint file may be one of NCCL's dumps, which name the host and each NIC's GUID.
+  static std::string without_identifiers(std::string_view text) {
+    const pugi::xml_document document = parse_xml(text);
+    for (const pugi::xpath_node& found : document.select_nodes("//@guid | //@host_hash")) {
+      found.parent().remove_attribute(found.attribute());
+    }
+    std::ostringstream printed;
+    document.print(printed, "  ");
+    return std::move(printed).str();
   }
 
   static std::string cgroup_mounts(std::string_view text) {
@@ -66,7 +80,9 @@ class Anonymiser {
   }
 
   std::string kfd_properties(std::string_view text) {
-    std::string kept = only(text, {"simd_count", "domain", "location_id", "drm_render_minor"});
+    std::string kept = only(
+        text, {"simd_count", "simd_per_cu", "device_id", "domain", "location_id",
+               "drm_render_minor", "type", "node_to", "weight", "min_bandwidth", "max_bandwidth"});
     const std::string_view serial = field(text, "unique_id");
     if (serial.empty() || serial == "0") return kept;
     return kept + fmt::format("unique_id {}\n", stand_in(serial));
@@ -119,9 +135,7 @@ void save_whole(const Recording& recording, const std::string& folder) {
 
 }  // namespace
 
-void capture(const std::string& root, const std::string& folder) {
-  Recording recording;
-  in_context(printable(root), [&] { return read_machine(Tree(root, &recording)); });
+void save_capture(const Recording& recording, const std::string& folder) {
   try {
     save_whole(recording, folder);
   } catch (const fs::filesystem_error& error) {

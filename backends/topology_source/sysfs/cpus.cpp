@@ -86,7 +86,9 @@ std::vector<int> sample_cpus(const std::vector<CpuSet>& cores) {
 }
 
 CpuSet read_efficiency_cpus(const Tree& tree, const std::vector<CpuSet>& cores) {
-  if (auto atoms = tree.cpu_list("sys/devices/cpu_atom/cpus")) return *atoms;
+  const auto atoms = tree.cpu_list("sys/devices/cpu_atom/cpus");
+  const auto low_power = tree.cpu_list("sys/devices/cpu_lowpower/cpus");
+  if (atoms || low_power) return atoms.value_or(CpuSet()) | low_power.value_or(CpuSet());
   if (cores.empty()) return {};
   // Some x86 kernels give every core the same capacity, so an even measure settles nothing.
   for (const char* measure : {"cpu_capacity", "cpufreq/cpuinfo_max_freq"}) {
@@ -111,6 +113,7 @@ void read_cpus(const Tree& tree, MachineFacts& facts) {
   facts.packages = read_groups(tree, facts.cpus, topology_file("core_siblings"));
   read_caches(tree, facts);
   facts.efficiency_cpus = read_efficiency_cpus(tree, facts.cores);
+  facts.isolated_cpus = tree.cpu_list("sys/devices/system/cpu/isolated").value_or(CpuSet());
   if (facts.cores.empty()) {  // a sandbox that hides them
     facts.notes.emplace_back("sysfs does not say which CPUs share a core: each counts as one.");
     for (const int cpu : facts.cpus.to_vector()) facts.cores.push_back({cpu});

@@ -78,10 +78,13 @@ std::vector<KfdGpu> kfd_gpus(const Tree& tree) {
     };
     if (value("simd_count") == 0) continue;
     const std::uint64_t serial = value("unique_id");
+    const std::uint64_t units =
+        value("simd_count") / std::max<std::uint64_t>(1, value("simd_per_cu"));
     gpus.push_back({kfd_id(tree, static_cast<std::uint32_t>(value("domain")),
                            static_cast<unsigned>(value("location_id"))),
                     node, serial == 0 ? "" : fmt::format("GPU-{:016x}", serial),
-                    parse_integer(field(text, "drm_render_minor"))});
+                    parse_integer(field(text, "drm_render_minor")),
+                    static_cast<unsigned>(value("device_id")), static_cast<int>(units)});
   }
   number_partitions(tree, gpus);
   return gpus;

@@ -31,6 +31,8 @@ struct KfdGpu {
   int node = 0;      ///< in KFD's topology
   std::string uuid;  ///< "GPU-" and 16 digits, or empty; a device's partitions may share it
   std::optional<int> render_minor;  ///< of /dev/dri/renderDN
+  unsigned pci_device = 0;
+  int compute_units = 0;
 };
 
 /// One for each partition, in KFD's order, which is ROCR_VISIBLE_DEVICES's. KFD keeps a process

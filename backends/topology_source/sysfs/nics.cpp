@@ -54,7 +54,7 @@ std::optional<Nic> read_nic(const Tree& tree, PciBus& bus, const PciDevice& devi
   const std::vector<std::string> verbs = tree.names(device.folder + "infiniband");
   const auto fabric = nic_fabric(device.ids, !verbs.empty());
   if (!fabric) return std::nullopt;
-  Nic nic{.fabric = *fabric, .location = bus.locate(device)};
+  Nic nic{.fabric = *fabric, .location = bus.locate(device), .pci_device = device.ids.device};
   const auto add_name = [&](const std::string& name) {
     (nic.name.empty() ? nic.name : nic.aliases.emplace_back()) = name;
   };

@@ -11,9 +11,15 @@ namespace {
 
 constexpr std::string_view all_devices = "sys/bus/pci/devices";
 
-bool matters(unsigned pci_class) {
+bool may_be_gpu_or_nic(unsigned pci_class) {
   const unsigned base = pci_class >> 8;
   return base == 0x02 || base == 0x03 || base == 0x12 || pci_class == 0x0c06;
+}
+
+/// A Xeon has hundreds of functions of the class 0x0880, so only a device's first is looked at.
+bool may_be_accelerator(const PciAddress& address, unsigned pci_class) {
+  return address.function == 0 &&
+         (pci_class == 0x0b40 || pci_class == 0x0880 || pci_class == 0xff00);
 }
 
 /// The entry links to the device's own folder, whose path names every bridge above it.
@@ -38,8 +44,12 @@ std::optional<PciDevice> pci_device(const Tree& tree, const PciAddress& address)
     return parse_pci_id(tree.text(device.folder + name).value_or(""));
   };
   const unsigned pci_class = id("class") >> 8;
-  if (!matters(pci_class)) return std::nullopt;
-  device.ids = {pci_class, id("vendor"), id("device")};
+  const bool likely = may_be_gpu_or_nic(pci_class);
+  if (!likely && !may_be_accelerator(address, pci_class)) return std::nullopt;
+  const unsigned vendor = id("vendor");
+  if (pci_class == 0x0880 && vendor == 0x8086) return std::nullopt;
+  device.ids = {pci_class, vendor, id("device")};
+  if (!likely && !other_accelerator(address, device.ids)) return std::nullopt;
   return device;
 }
 

@@ -13,7 +13,7 @@ struct PciDevice {
   std::string folder;  ///< its own, under sys/devices where the tree has that; ends in '/'
 };
 
-/// The display, accelerator and network devices, in PCI order. Any other costs one file.
+/// The display, accelerator and network devices, in PCI order. Most others cost one file.
 std::vector<PciDevice> pci_devices(const Tree& tree);
 
 /// The device with this address, if the tree has it and it is of those kinds.

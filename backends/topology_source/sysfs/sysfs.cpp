@@ -31,7 +31,11 @@ GpusByDevice gpus_of_drivers(const Tree& tree, std::vector<std::string>& notes) 
     }
   }
   for (const KfdGpu& gpu : kfd_gpus(tree)) {
-    gpus[gpu.id.pci].push_back({gpu.id, Vendor::amd, "", gpu.uuid});
+    gpus[gpu.id.pci].push_back({.id = gpu.id,
+                                .vendor = Vendor::amd,
+                                .uuid = gpu.uuid,
+                                .pci_device = gpu.pci_device,
+                                .compute_units = gpu.compute_units});
   }
   return gpus;
 }
@@ -40,7 +44,7 @@ void read_devices(const Tree& tree, MachineFacts& facts) {
   GpusByDevice gpus = gpus_of_drivers(tree, facts.notes);
   PciBus bus(tree);
   for (const PciDevice& device : pci_devices(tree)) {
-    const auto vendor = gpu_vendor(device.ids.vendor, device.ids.pci_class);
+    const auto vendor = gpu_vendor_at(device.address, device.ids);
     if (vendor && !gpus.contains(device.address)) {
       gpus[device.address] = in_partitions({{device.address}, *vendor},
                                            vendor == Vendor::intel ? intel_tiles(tree, device) : 1);
@@ -51,8 +55,12 @@ void read_devices(const Tree& tree, MachineFacts& facts) {
           vendor == Vendor::amd ? tree.text(device.folder + "product_name") : std::nullopt;
       for (Gpu& gpu : found->second) {
         gpu.location = location;
+        gpu.pci_class = device.ids.pci_class;
+        if (device.ids.device != 0) gpu.pci_device = device.ids.device;
         if (model) gpu.name = *model;
       }
+    } else if (auto accelerator = other_accelerator(device.address, device.ids)) {
+      facts.other_accelerators.push_back(*std::move(accelerator));
     } else if (auto nic = read_nic(tree, bus, device)) {
       facts.nics.push_back(*std::move(nic));
     }

@@ -6,11 +6,20 @@
 
 namespace rankfit::sysfs {
 
-/// The whole machine, but for its name. A tree without CPUs is an Error of kind input.
+/// The machine, but for its name and links. A tree without CPUs is an Error of kind input.
 MachineFacts read_machine(const Tree& tree);
 
-/// Saves what read_machine reads under `root` in `folder`, which must be new or empty: whole or not
-/// at all, and with made-up values in place of GPU UUIDs and MAC addresses.
-void capture(const std::string& root, const std::string& folder);
+/// Adds the xGMI links that KFD lists.
+void read_links(const Tree& tree, MachineFacts& facts);
+
+/// No file of Linux has NVLinks, so a capture keeps them in one of its own. Each line has a GPU,
+/// another GPU or "nvswitch", the MB/s and the number of links.
+inline constexpr const char* nvlinks_file = "nvlinks.txt";
+std::string nvlinks_text(const MachineFacts& facts);
+void read_captured_nvlinks(const Tree& tree, MachineFacts& facts);
+
+/// Saves the files in `folder`, which must be new or empty: whole or not at all, and with made-up
+/// values in place of GPU UUIDs and MAC addresses.
+void save_capture(const Recording& recording, const std::string& folder);
 
 }  // namespace rankfit::sysfs

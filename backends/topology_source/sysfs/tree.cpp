@@ -5,11 +5,13 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <climits>
 #include <system_error>
 
 #include "base/fail.hpp"
 #include "base/limits.hpp"
+#include "base/posix/files.hpp"
 #include "base/text.hpp"
 
 namespace rankfit::sysfs {
@@ -28,19 +30,15 @@ Descriptor Tree::open(const std::string& path, int flags) const {
 std::optional<std::string> Tree::text(const std::string& path) const {
   const Descriptor file = open(path, 0);
   if (!file) return std::nullopt;
-  std::string text;
-  std::array<char, 4096> block;
-  while (const ssize_t got = ::read(file.get(), block.data(), block.size())) {
-    if (got < 0 && errno == EINTR) continue;
-    if (got < 0) return std::nullopt;
-    if (text.size() + got > limits::input_bytes) {
-      refuse("{} is past the limit of {} MiB", printable(path), limits::input_bytes >> 20);
-    }
-    text.append(block.data(), got);
-    // A short attribute comes in one read. /proc may stop at any line.
-    if (got < std::ssize(block) / 2 && path.starts_with("sys/")) break;
+  // A short attribute of sysfs comes in one read, but /proc may stop at any line.
+  constexpr std::size_t half_a_page = 2048;
+  const auto bytes = read_to_end(file.get(), path.starts_with("sys/") ? half_a_page : 0);
+  if (!bytes && errno == EFBIG) {
+    refuse("{} is past the limit of {} MiB", printable(path), limits::input_bytes >> 20);
   }
-  text = trim(std::string_view(text).substr(0, text.find('\0')));  // some kernels pad with NUL
+  if (!bytes) return std::nullopt;
+  // Some kernels pad with NUL.
+  std::string text(trim(std::string_view(*bytes).substr(0, bytes->find('\0'))));
   if (recording_ != nullptr) recording_->files[path] = text;
   return text;
 }

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "api/documents/topo_document.hpp"
+#include "api/machine/chosen_topology.hpp"
 #include "backends/topology_source/sysfs/gpus.hpp"
 #include "backends/topology_source/sysfs/sysfs.hpp"
 #include "base/text.hpp"
@@ -98,7 +99,7 @@ void check_agreement(const std::string& root) {
 void check_replay(const fs::path& root) {
   const TempDir folder;
   const fs::path saved = folder.path() / root.filename();
-  sysfs::capture(root, saved);
+  capture_chosen_topology(root, saved);
   BOOST_TEST(topo_document(load_topology(saved), "json") ==
              topo_document(load_topology(root), "json"));
 }

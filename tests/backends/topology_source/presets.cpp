@@ -53,7 +53,7 @@ BOOST_AUTO_TEST_CASE(gh200_has_nodes_without_cpus) {
 }
 
 BOOST_AUTO_TEST_CASE(an_unknown_name_lists_them) {
-  BOOST_TEST(testing::preset_names().size() == 7U);
+  BOOST_TEST(testing::preset_names().size() == 9U);
   for (const std::string_view name : testing::preset_names()) {
     BOOST_TEST(fails_with(ErrorKind::input, name, [] { testing::preset("summit"); }));
   }

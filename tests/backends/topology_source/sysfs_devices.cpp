@@ -2,6 +2,7 @@
 
 #include <rankfit/paths.hpp>
 
+#include "api/machine/chosen_topology.hpp"
 #include "backends/topology_source/sysfs/gpus.hpp"
 #include "backends/topology_source/sysfs/sysfs.hpp"
 #include "base/posix/files.hpp"
@@ -216,7 +217,7 @@ BOOST_AUTO_TEST_CASE(a_capture_replays_without_what_identifies_the_machine) {
   write("proc/mounts", "5ec2e7:/home /home nfs rw 0 0\nnone /cg cgroup2 rw 0 0");
   write("cg/job/cpuset.cpus.effective", "2-3");
   const TempDir saved;
-  sysfs::capture(root(), saved.path());
+  capture_chosen_topology(root(), saved.path());
 
   const Topology replay = load_topology(saved.path());
   BOOST_TEST(path_words(replay, "03:00.0", "mlx5_0") == path());
@@ -233,7 +234,7 @@ BOOST_AUTO_TEST_CASE(a_capture_replays_without_what_identifies_the_machine) {
     BOOST_TEST(everything.find(secret) == everything.npos, secret);
   }
   BOOST_TEST(fails_with(ErrorKind::input, "new or empty folder",
-                        [&] { sysfs::capture(root(), saved.path()); }));
+                        [&] { capture_chosen_topology(root(), saved.path()); }));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -23,7 +23,7 @@ expect_equal "$(jq -c '.paths[3] | [.from, .to, .type, .mbps]' machine.json)" \
 # Six pairs of GPUs and eight of a GPU and a NIC, each once.
 expect_equal "$(jq -c '.paths | map([.from, .to] | sort) | [length, (unique | length)]' machine.json)" \
   "[14,14]"
-expect_in "$(topo --topology preset:gh200 --format yaml)" '{id: 4, cpus: [], memory: true}'
+expect_in "$(topo --topology preset:gh200 --format yaml)" '{id: 4, cpus: [], memory: true, kind: special}'
 expect_in "$(topo --topology preset:gh200 --format svg)" "</svg>"
 
 expect_in "$(RANKFIT_TOPOLOGY=preset:aurora topo)" "aurora: "
