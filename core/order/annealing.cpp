@@ -62,8 +62,8 @@ class Annealer {
     const Range home = level.around(position);
     const auto edges = traffic_.edges(rank_at_[position]);
     if (edges.empty()) return -1;
-    // An overloaded node may need a quiet rank from anywhere.
-    const int peer = is_over_cap(position) && random_.below(4) == 0
+    // Now and then a rank is best moved out of the way, most of all off an overloaded node.
+    const int peer = random_.below(is_over_cap(position) ? 4 : 32) == 0
                          ? random_.below(rank_at_.size())
                          : position_of_[edges[random_.below(edges.size())].peer];
     if (home.contains(peer)) return -1;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "core/order/levels.hpp"
 #include "core/order/progress.hpp"
 #include "core/order/random.hpp"
@@ -19,6 +21,13 @@ struct Schedule {
   double hot = 0;
   double cold = 0;
 };
+
+/// How hot each of several annealings starts. The first keeps the shape of a good division, and
+/// later ones melt more of it.
+inline double starting_heat(int attempt) {
+  constexpr std::array heats{0.5, 0.7, 0.5, 1.5, 0.1, 4.0};
+  return heats[attempt % heats.size()];
+}
 
 /// Simulated annealing: swaps ranks between the groups of the first of `levels`, by their cost at
 /// all of them. The result may be worse than the start.

@@ -17,6 +17,8 @@ struct LinkedNode {
   bool operator==(const LinkedNode&) const = default;
 };
 
+/// Lower than for a whole job, as there may be thousands of nodes.
+constexpr int most_node_ranks_to_exhaust = 8;
 /// The matrix is quadratic, so larger nodes are left to the tree's distances.
 constexpr int most_linked_ranks = 1024;
 
@@ -86,7 +88,7 @@ void follow_links(const Traffic& traffic, const SlotTree& slots, int swaps, Rand
     if (node.traffic.pairs() == 0) continue;
     auto known = std::ranges::find(solved, node, &std::pair<LinkedNode, Arrangement>::first);
     if (known == solved.end()) {
-      Arrangement best = range.size <= most_ranks_to_exhaust
+      Arrangement best = range.size <= most_node_ranks_to_exhaust
                              ? cheapest_of_all(node.traffic, slots, range.first)
                              : anneal_node(node, swaps, random);
       if (solved.size() == remembered) solved.pop_back();

@@ -23,24 +23,17 @@ Budget budget_for(const Traffic& traffic, bool high_effort) {
     return static_cast<int>(std::clamp<std::int64_t>(steps / sweep, least, most));
   };
   if (high_effort) {
-    return {.starts = affordable(600'000, 3, 32),
-            .tries = 4,
-            .rounds = 4,
-            .finalists = 3,
-            .reheats = 2,
-            .sweeps = affordable(150'000'000, 1000, 20000)};
+    return {.starts = affordable(600'000, 3, 32), .tries = 4, .rounds = 4, .finalists = 3,
+            .reheats = affordable(20'000, 2, 32), .sweeps = affordable(150'000'000, 1000, 20'000)};
   }
-  return {.starts = affordable(60'000, 1, 8),
-          .tries = affordable(100'000, 2, 4),
-          .rounds = 2,
-          .finalists = 1,
-          .reheats = 0,
-          .sweeps = affordable(20'000'000, 100, 2000)};
+  return {.starts = affordable(60'000, 1, 8), .tries = affordable(100'000, 2, 4), .rounds = 2, .finalists = 1,
+          .reheats = affordable(4'000, 0, 11), .sweeps = affordable(20'000'000, 100, 2000)};
 }
 
 /// The fewest bytes that a pair needs to matter: the lighter pairs add up to a thousandth of all.
 /// A run's set-up often sends a few bytes between most pairs.
 std::int64_t least_that_matters(const Traffic& traffic) {
+  if (traffic.pairs() < 1000) return 1;
   std::array<std::int64_t, 64> bytes_by_width{};
   traffic.for_each_pair([&](int, int, std::int64_t bytes) {
     bytes_by_width[std::bit_width(static_cast<std::uint64_t>(bytes)) - 1] += bytes;
@@ -94,30 +87,30 @@ class Mapper {
                : given;
   }
 
-  /// Brings the busiest node down to what it had in the order given: by a rising penalty, or else
-  /// by starting again from that order and never passing the cap.
+  /// Brings the busiest node down to what it had in the order given, which is the fallback. Each
+  /// attempt anneals under a rising penalty, and then from the best so far without passing the cap.
   void spare_the_busiest_node(Arrangement& rank_at) {
-    const Arrangement& given = slots_.slot_at();
-    const std::int64_t cap = busiest(given);
+    const std::int64_t cap = busiest(slots_.slot_at());
     if (busiest(rank_at) <= cap) return;
     const Levels levels = major_levels();
-    const std::int64_t steps =
-        budget_for(traffic_, options_.high_effort).sweeps * sweep_of(traffic_);
+    const Budget budget = budget_for(traffic_, options_.high_effort);
+    const std::int64_t steps = budget.sweeps * sweep_of(traffic_) / 2;
     const auto farthest = static_cast<double>(slots_.distances().back());
     constexpr double forbidden = std::numeric_limits<double>::infinity();
-    for (const double penalty : {farthest, 8 * farthest, forbidden}) {
-      anneal(traffic_, levels, {steps / 2, 0.4, 0.1}, {&slots_.nodes(), cap, penalty}, random_,
-             rank_at);
-      if (busiest(rank_at) <= cap) break;
+    Arrangement best = slots_.slot_at();
+    const auto mend = [&](Arrangement tried, double hot, std::initializer_list<double> penalties) {
+      for (const double penalty : penalties) {
+        anneal(traffic_, levels, {steps, hot, 0.1}, {&slots_.nodes(), cap, penalty}, random_, tried);
+        if (busiest(tried) > cap) continue;
+        if (cost_of(traffic_, levels, tried) < cost_of(traffic_, levels, best)) best = std::move(tried);
+        return;
+      }
+    };
+    for (int attempt = 0; attempt <= budget.reheats; ++attempt) {
+      mend(rank_at, starting_heat(attempt), {farthest, 8 * farthest, 64 * farthest, forbidden});
+      mend(best, starting_heat(attempt), {forbidden});
     }
-    Arrangement cautious = given;
-    anneal(traffic_, levels, {steps / 2, 0.4, 0.1}, {&slots_.nodes(), cap, forbidden}, random_,
-           cautious);
-    if (cost_of(traffic_, levels, cautious) >= cost_of(traffic_, levels, given)) cautious = given;
-    if (busiest(rank_at) > cap ||
-        cost_of(traffic_, levels, rank_at) >= cost_of(traffic_, levels, cautious)) {
-      rank_at = std::move(cautious);
-    }
+    rank_at = std::move(best);
   }
 
   /// Keeps each innermost major group's ranks, and the better of its old and its new arrangement.

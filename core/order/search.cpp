@@ -68,7 +68,8 @@ void Search::regroup(Candidate& candidate) {
 
 void Search::polish(Candidate& candidate, int reheat, Progress progress) {
   Arrangement rank_at = candidate.rank_at;
-  const Schedule schedule{budget_.sweeps * sweep_of(traffic_), reheat % 2 == 0 ? 0.5 : 0.7, 0.15};
+  const double hot = starting_heat(reheat);
+  const Schedule schedule{budget_.sweeps * sweep_of(traffic_), hot, std::min(0.15, hot / 3)};
   anneal(traffic_, levels_, schedule, {}, random_, rank_at, progress);
   offer(candidate, std::move(rank_at));
   regroup(candidate);

@@ -1,0 +1,23 @@
+include(${PROJECT_SOURCE_DIR}/tests/rigs/mpi/Mpis.cmake)
+
+set(examples ${PROJECT_SOURCE_DIR}/docs/examples)
+foreach(mpi IN LISTS RANKFIT_MPIS)
+  set(programs "")
+  foreach(source reorder.cpp ${examples}/halo.cpp ${examples}/halo.c reorder.f90 ${examples}/halo.f90)
+    get_filename_component(file ${source} NAME)
+    string(MAKE_C_IDENTIFIER order_${file}_${mpi} name)
+    if(NOT source MATCHES "f90$")
+      add_executable(${name} ${source})
+      target_link_libraries(${name} PRIVATE rankfit_mpi_${mpi})
+    elseif(RANKFIT_GFORTRAN AND RANKFIT_MPIFORT_${mpi})
+      get_filename_component(source ${source} ABSOLUTE)
+      rankfit_fortran_program(${name} ${source} ${mpi}
+                              ${PROJECT_SOURCE_DIR}/api/mpi/include/rankfit/reorder.f90)
+    else()
+      continue()
+    endif()
+    list(APPEND programs $<TARGET_FILE:${name}>)
+  endforeach()
+  rankfit_add_test(order.${mpi}.entry_points LABELS mpi
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/entry_points.sh ${mpi} ${programs})
+endforeach()
