@@ -99,10 +99,11 @@ std::vector<Host> with_machines(std::vector<HostEntry> entries, const OrderReque
 /// Without a plan, only the rankfile has use for one of them: --cores-per-rank.
 void refuse_placement_options(const PlanOptions& options) {
   const PlanOptions none;
-  if (options.cpus || !options.reserve.empty() || !options.gpus.empty() || !options.gpu_indexes.empty() || options.cores_per_rank.value_or(1) < 0 || !options.nics.empty() ||
-      options.gpus_per_rank != none.gpus_per_rank || options.nics_per_rank != none.nics_per_rank ||
-      options.no_smt || !options.map_by.empty() || !options.rank_by.empty() ||
-      !options.bind_to.empty()) {
+  if (options.cpus || !options.reserve.empty() || !options.gpus.empty() ||
+      !options.gpu_indexes.empty() || options.cores_per_rank.value_or(1) < 0 ||
+      !options.nics.empty() || options.gpus_per_rank != none.gpus_per_rank ||
+      options.nics_per_rank != none.nics_per_rank || options.no_smt || !options.map_by.empty() ||
+      !options.rank_by.empty() || !options.bind_to.empty()) {
     refuse("the placement options need a machine to plan on: give --topology, and no --slots");
   }
 }

@@ -25,9 +25,7 @@ Document load_document(const Load& load) {
 void note_order_inside_hosts(const OrderJob& job, const SlotTree& tree, const Order& order,
                              LauncherFile& file) {
   const std::vector<int> rank_in = inverse(ascending_on_each_host(job.slots, order.slot_of));
-  Arrangement rank_at = tree.slot_at();
-  for (int& slot : rank_at) slot = rank_in[slot];
-  const Cost cost = load_of(job.traffic, tree, rank_at).cost;
+  const Cost cost = load_of(job.traffic, tree, translated(tree.slot_at(), rank_in)).cost;
   if (cost <= order.after.cost) return;
   file.notes.push_back(fmt::format(
       "a host file cannot order the ranks inside a host, so the cost is {}, not {}; the formats "

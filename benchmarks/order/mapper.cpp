@@ -22,8 +22,8 @@ using order::Traffic;
 
 Traffic stencil(const std::vector<int>& dims) { return traffic_of(order::Grid{dims, {1, 1, 1}}); }
 
-/// A stencil with uneven faces, some diagonals, and ranks numbered at random: like a mesh, it has no
-/// grid to be found.
+/// A stencil with uneven faces, some diagonals, and ranks numbered at random: like a mesh, it has
+/// no grid to be found.
 Traffic irregular(const std::vector<int>& dims) {
   const Traffic grid = stencil(dims);
   order::Random random;
@@ -65,7 +65,8 @@ struct MapperRun {
 MapperRun run_mapper(const Traffic& traffic, const order::Slots& slots) {
   MapperRun run;
   run.seconds = processor_seconds([&] {
-    run.heap_bytes = peak_heap_bytes([&] { run.order = map_ranks(traffic, order::SlotTree(slots)); });
+    run.heap_bytes =
+        peak_heap_bytes([&] { run.order = map_ranks(traffic, order::SlotTree(slots)); });
   });
   return run;
 }
@@ -80,7 +81,8 @@ MapperRun compare_with_scotch(std::string_view family, const Traffic& traffic, i
   traffic.for_each_pair([&](int rank, int peer, std::int64_t bytes) {
     cost += static_cast<double>(bytes * tree.distance(positions[rank], positions[peer]));
   });
-  const std::string what = fmt::format("order, {}, {} ranks, {} a node", family, traffic.ranks(), ranks_a_node);
+  const std::string what =
+      fmt::format("order, {}, {} ranks, {} a node", family, traffic.ranks(), ranks_a_node);
   report_slowdown(what, "Scotch", 0.5, ours.seconds, seconds);
   const double ratio = static_cast<double>(ours.order.after.cost) / cost;
   const std::size_t empty = positions.size() - std::set(positions.begin(), positions.end()).size();
@@ -105,7 +107,8 @@ void compare_sizes(std::string_view family, const Traffic& traffic, const Mapper
 /// With an argument, it leaves out the largest jobs.
 int main(int argc, char** /*argv*/) {
   using namespace rankfit::benchmarks;
-  for (const auto& [family, make] : {std::pair("stencil", &stencil), std::pair("irregular", &irregular)}) {
+  for (const auto& [family, make] :
+       {std::pair("stencil", &stencil), std::pair("irregular", &irregular)}) {
     const Traffic traffic = make({32, 32, 32});
     compare_with_scotch(family, traffic, 128);
     const MapperRun run = compare_with_scotch(family, traffic, 8);

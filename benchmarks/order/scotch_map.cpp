@@ -41,12 +41,11 @@ std::vector<int> scotch_positions(const order::Traffic& traffic, const order::Sl
   SCOTCH_stratInit(&strategy);
   SCOTCH_randomReset();
   std::vector<SCOTCH_Num> positions(traffic.ranks());
-  const bool failed =
-      SCOTCH_graphBuild(&graph, 0, traffic.ranks(), first.data(), nullptr, nullptr, nullptr,
-                        first.back(), peers.data(), bytes.data()) != 0 ||
-      SCOTCH_archTleaf(&machine, static_cast<SCOTCH_Num>(arities.size()), arities.data(),
-                       steps.data()) != 0 ||
-      SCOTCH_graphMap(&graph, &machine, &strategy, positions.data()) != 0;
+  const bool failed = SCOTCH_graphBuild(&graph, 0, traffic.ranks(), first.data(), nullptr, nullptr,
+                                        nullptr, first.back(), peers.data(), bytes.data()) != 0 ||
+                      SCOTCH_archTleaf(&machine, static_cast<SCOTCH_Num>(arities.size()),
+                                       arities.data(), steps.data()) != 0 ||
+                      SCOTCH_graphMap(&graph, &machine, &strategy, positions.data()) != 0;
   SCOTCH_stratExit(&strategy);
   SCOTCH_archExit(&machine);
   SCOTCH_graphExit(&graph);

@@ -39,7 +39,7 @@ bytes_sent() { ip -s -j link show master switch | jq 'map(.stats64.rx.bytes) | a
 
 # launch HOSTS ARGUMENT...: starts rank r on the host in line r of HOSTS.
 launch() {
-  mpiexec.openmpi --allow-run-as-root --mca rmaps seq --hostfile "$1" -n "$ranks" --bind-to none \
+  mpiexec.openmpi --allow-run-as-root --map-by seq --hostfile "$1" -n "$ranks" --bind-to none \
     --mca plm_rsh_agent "$here/enter_node.sh" --mca plm_rsh_no_tree_spawn 1 \
     --mca orte_tmpdir_base "$work" --mca if_base_do_not_resolve 1 --mca pml "${pml:-ob1}" \
     --mca btl self,vader,tcp --mca oob_tcp_if_include 10.77.0.0/24 \
@@ -48,9 +48,9 @@ launch() {
 
 halo() { launch given "$build/benchmarks/order/bench_halo" "$@" 10 131072; }
 
-# lammps SPLIT HOSTS [OPTION...]
+# lammps SHAPE HOSTS [OPTION...]
 lammps() {
-  launch "${@:2}" lmp -in "$here/melt.lmp" -var split "$1" -log none |
+  launch "${@:2}" lmp -in "$here/melt.lmp" -var shape "$1" -log none |
     awk '/^Loop time/ { printf "%.2f\n", $4 }'
 }
 
@@ -80,10 +80,9 @@ compare "halo, 4x4x2" "halo mpi open" "halo rankfit open"
 compare "halo, 4x4x2, periodic" "halo mpi periodic" "halo rankfit periodic"
 
 hash lmp || exit 0
-for split in grid rcb; do
-  pml=ob1,monitoring lammps "$split" given --mca pml_monitoring_enable 2 \
-    --mca pml_monitoring_enable_output 3 --mca pml_monitoring_filename "$work/$split" >/dev/null
-  "$build/rankfit" order --traffic "$split" --slots given >&2
-  "$build/rankfit" order --traffic "$split" --slots given --format slurm -o ordered
-  compare "LAMMPS, $split" "lammps $split given" "lammps $split ordered"
+for shape in periodic walls ball; do
+  pml=ob1,monitoring lammps "$shape" given --mca pml_monitoring_enable 2 \
+    --mca pml_monitoring_enable_output 3 --mca pml_monitoring_filename "$work/$shape" >/dev/null
+  "$build/rankfit" order --traffic "$shape" --slots given --format slurm -o ordered
+  compare "LAMMPS, $shape" "lammps $shape given" "lammps $shape ordered"
 done

@@ -8,28 +8,25 @@ namespace {
 
 class BranchAndBound {
  public:
-  BranchAndBound(const Traffic& traffic, const SlotTree& slots, int first,
+  BranchAndBound(const Traffic& traffic, const DistanceTable& distances,
                  const std::function<bool(const Arrangement&)>& is_allowed)
       : size_(traffic.ranks()),
         is_allowed_(is_allowed),
         rank_at_(identity(size_)),
         best_(rank_at_) {
     std::int64_t least = greatest_distance;
-    for (int one = 0; one < size_; ++one) {
-      for (int other = 0; other < one; ++other) {
-        distance_[one][other] = distance_[other][one] = slots.distance(first + one, first + other);
-        least = std::min(least, distance_[one][other]);
-      }
+    for (int one = 1; one < size_; ++one) {
+      is_twin_[one] = distances.is_like_previous(one);
+      for (int other = 0; other < one; ++other) least = std::min(least, distances(one, other));
     }
-    for (int position = 1; position < size_; ++position)
-      is_twin_[position] = slots.nodes().around(first + position).contains(first + position - 1) && is_like_previous(position);
     // Every order pays the least distance, and the bound is tighter without it.
-    for (auto& row : distance_) {
-      for (std::int64_t& distance : row) distance -= least;
+    for (int one = 1; one < size_; ++one) {
+      for (int other = 0; other < one; ++other)
+        distance_[one][other] = distances(one, other) - least;
     }
     traffic.for_each_pair([&](int rank, int peer, std::int64_t bytes) {
       bytes_[rank][peer] = bytes_[peer][rank] = bytes;
-      best_cost_ += Cost{bytes} * distance_[peer][rank];
+      best_cost_ += Cost{bytes} * distance_[std::max(rank, peer)][std::min(rank, peer)];
     });
   }
 
@@ -40,14 +37,6 @@ class BranchAndBound {
 
  private:
   using Table = std::array<std::array<std::int64_t, most_ranks_to_exhaust>, most_ranks_to_exhaust>;
-
-  [[nodiscard]] bool is_like_previous(int position) const {
-    for (int other = 0; other < size_; ++other) {
-      if (other == position || other == position - 1) continue;
-      if (distance_[position][other] != distance_[position - 1][other]) return false;
-    }
-    return true;
-  }
 
   void fill(int position, Cost cost) {
     if (cost >= best_cost_) return;
@@ -68,7 +57,7 @@ class BranchAndBound {
 
   int size_;
   const std::function<bool(const Arrangement&)>& is_allowed_;
-  Table distance_{};
+  Table distance_{};  // below the diagonal
   // Twins could swap ranks and change nothing, so they take theirs in ascending order only.
   std::array<bool, most_ranks_to_exhaust> is_twin_{};
   Table bytes_{};
@@ -79,9 +68,37 @@ class BranchAndBound {
 
 }  // namespace
 
-Arrangement cheapest_of_all(const Traffic& traffic, const SlotTree& slots, int first,
+DistanceTable::DistanceTable(const SlotTree& slots, std::span<const int> positions)
+    : size_(static_cast<int>(positions.size())) {
+  cells_.reserve(positions.size() * positions.size());
+  for (int node = -1; const int one : positions) {
+    starts_node_.push_back(slots.nodes().group_of[one] != node);
+    node = slots.nodes().group_of[one];
+    for (const int other : positions)
+      cells_.push_back(one == other ? 0 : slots.distance(one, other));
+  }
+}
+
+bool DistanceTable::is_like_previous(int position) const {
+  for (int other = 0; other < size_ && !starts_node_[position]; ++other) {
+    if (other == position || other == position - 1) continue;
+    if ((*this)(position, other) != (*this)(position - 1, other)) return false;
+  }
+  return !starts_node_[position];
+}
+
+Cost DistanceTable::cost(const Traffic& traffic, const Arrangement& rank_at) const {
+  const std::vector<int> position_of = inverse(rank_at);
+  Cost sum = 0;
+  traffic.for_each_pair([&](int rank, int peer, std::int64_t bytes) {
+    sum += Cost{bytes} * (*this)(position_of[rank], position_of[peer]);
+  });
+  return sum;
+}
+
+Arrangement cheapest_of_all(const Traffic& traffic, const DistanceTable& distances,
                             const std::function<bool(const Arrangement&)>& is_allowed) {
-  return BranchAndBound(traffic, slots, first, is_allowed).best();
+  return BranchAndBound(traffic, distances, is_allowed).best();
 }
 
 }  // namespace rankfit::order

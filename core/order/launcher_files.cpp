@@ -23,11 +23,6 @@ std::vector<std::vector<int>> slots_by_host(const Slots& slots) {
   return hosts;
 }
 
-std::vector<int> ranks_in(std::vector<int> slots, const std::vector<int>& rank_in) {
-  for (int& slot : slots) slot = rank_in[slot];
-  return slots;
-}
-
 }  // namespace
 
 void check_host_names(const Slots& slots) {
@@ -51,7 +46,7 @@ std::string as_cray_rank_order(const Slots& slots, std::span<const int> slot_of)
   const std::vector<int> rank_in = inverse(slot_of);
   std::string text;
   for (const std::vector<int>& host : slots_by_host(slots))
-    text += fmt::format("{}\n", fmt::join(ranks_in(host, rank_in), ","));
+    text += fmt::format("{}\n", fmt::join(translated(host, rank_in), ","));
   return text;
 }
 
@@ -93,7 +88,7 @@ std::vector<int> ascending_on_each_host(const Slots& slots, std::span<const int>
   const std::vector<int> rank_in = inverse(slot_of);
   std::vector<int> ascending(slot_of.size());
   for (const std::vector<int>& host : slots_by_host(slots)) {
-    std::vector<int> ranks = ranks_in(host, rank_in);
+    std::vector<int> ranks = translated(host, rank_in);
     std::ranges::sort(ranks);
     for (std::size_t index = 0; index < host.size(); ++index) ascending[ranks[index]] = host[index];
   }

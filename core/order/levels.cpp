@@ -32,10 +32,26 @@ std::vector<int> inverse(std::span<const int> permutation) {
   return back;
 }
 
+std::vector<int> translated(std::vector<int> items, std::span<const int> table) {
+  for (int& item : items) item = table[item];
+  return items;
+}
+
 std::vector<int> groups_of_ranks(const Level& level, const Arrangement& rank_at) {
   std::vector<int> group(rank_at.size());
   for (int position = 0; const int rank : rank_at) group[rank] = level.group_of[position++];
   return group;
+}
+
+Arrangement with_groups_moved(const Level& level, const Arrangement& rank_at,
+                              const Arrangement& group_at) {
+  Arrangement moved;
+  moved.reserve(rank_at.size());
+  for (const int group : group_at) {
+    const auto ranks = level.groups[group].of(rank_at);
+    moved.insert(moved.end(), ranks.begin(), ranks.end());
+  }
+  return moved;
 }
 
 std::int64_t cost_of(const Traffic& traffic, Levels levels, const Arrangement& rank_at) {

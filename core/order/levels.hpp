@@ -48,9 +48,15 @@ using Levels = std::span<const Level>;
 
 std::vector<int> identity(int size);
 std::vector<int> inverse(std::span<const int> permutation);
+/// `table[item]` for each item.
+std::vector<int> translated(std::vector<int> items, std::span<const int> table);
 
 /// The group of each rank.
 std::vector<int> groups_of_ranks(const Level& level, const Arrangement& rank_at);
+
+/// `rank_at`, where group g of an even level has the ranks that group `group_at[g]` had.
+Arrangement with_groups_moved(const Level& level, const Arrangement& rank_at,
+                              const Arrangement& group_at);
 
 /// The sum over `levels` of their step times the bytes between their groups.
 std::int64_t cost_of(const Traffic& traffic, Levels levels, const Arrangement& rank_at);

@@ -3,65 +3,44 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
+#include <numeric>
+#include <utility>
 
+#include "core/order/division.hpp"
 #include "core/order/exhaustive.hpp"
 
 namespace rankfit::order {
 namespace {
 
-/// One node's ranks, numbered by their present positions in it.
-struct LinkedNode {
-  Traffic traffic;
-  std::vector<std::int64_t> distances;  ///< a square matrix, row by row
-
-  bool operator==(const LinkedNode&) const = default;
-};
-
 /// Lower than for a whole job, as there may be thousands of nodes.
 constexpr int most_node_ranks_to_exhaust = 8;
-/// The matrix is quadratic, so larger nodes are left to the tree's distances.
+/// The table of distances is quadratic, so larger nodes are left as the tree has them.
 constexpr int most_linked_ranks = 1024;
 
-std::vector<std::int64_t> distances_in(const SlotTree& slots, Range node) {
-  std::vector<std::int64_t> distances;
-  distances.reserve(static_cast<std::size_t>(node.size) * node.size);
-  for (int one = node.first; one < node.end(); ++one) {
-    for (int other = node.first; other < node.end(); ++other)
-      distances.push_back(one == other ? 0 : slots.distance(one, other));
-  }
-  return distances;
-}
-
 /// Simulated annealing over any distances, which keeps the best arrangement that it passes.
-Arrangement anneal_node(const LinkedNode& node, int swaps, Random& random) {
-  const int size = node.traffic.ranks();
-  Arrangement rank_at = identity(size);
+Arrangement anneal_node(const Traffic& traffic, const DistanceTable& distances, Arrangement rank_at,
+                        int swaps, Random& random) {
+  const int size = traffic.ranks();
   Arrangement best = rank_at;
-  std::vector<int> position_of = rank_at;
+  std::vector<int> position_of = inverse(rank_at);
   const auto rise_of_move = [&](int from, int to) {
     std::int64_t rise = 0;
-    for (const Edge& edge : node.traffic.edges(rank_at[from])) {
+    for (const Edge& edge : traffic.edges(rank_at[from])) {
       const int at = position_of[edge.peer];
-      if (at != to)
-        rise += edge.bytes * (node.distances[to * size + at] - node.distances[from * size + at]);
+      if (at != to) rise += edge.bytes * (distances(to, at) - distances(from, at));
     }
     return rise;
   };
-  double cost = 0;
-  node.traffic.for_each_pair([&](int rank, int peer, std::int64_t bytes) {
-    cost += static_cast<double>(bytes * node.distances[rank * size + peer]);
-  });
   const std::int64_t trials = std::int64_t{swaps} * size;
-  double temperature = cost / size;
+  double temperature = static_cast<double>(distances.cost(traffic, rank_at) + 1) / size;
   const double cooling = std::pow(1.0 / 32, 1.0 / static_cast<double>(trials));
   std::int64_t above_best = 0;
   for (std::int64_t trial = 0; trial < trials; ++trial, temperature *= cooling) {
     const int one = random.below(size);
     const int other = random.below(size);
     const std::int64_t rise = rise_of_move(one, other) + rise_of_move(other, one);
-    if (rise > 0 &&
-        random.below(4096) + 1 > 4096 * std::exp(-static_cast<double>(rise) / temperature))
-      continue;
+    const double heats = static_cast<double>(rise) / temperature;
+    if (heats > 8 || (rise > 0 && random.below(4096) + 1 > 4096 * std::exp(-heats))) continue;
     std::swap(position_of[rank_at[one]], position_of[rank_at[other]]);
     std::swap(rank_at[one], rank_at[other]);
     above_best += rise;
@@ -72,31 +51,79 @@ Arrangement anneal_node(const LinkedNode& node, int swaps, Random& random) {
   return best;
 }
 
+class LinkFollower {
+ public:
+  LinkFollower(const SlotTree& slots, int swaps, Random& random)
+      : slots_(slots), swaps_(swaps), random_(random) {}
+
+  /// `traffic` is among the ranks of `node`, numbered by their present positions in it.
+  const Arrangement& arrange(Traffic traffic, Range node) {
+    std::vector<int> positions(node.size);
+    std::iota(positions.begin(), positions.end(), node.first);
+    DistanceTable distances(slots_, positions);
+    for (const Solved& known : solved_) {
+      if (known.traffic == traffic && known.distances == distances) return known.rank_at;
+    }
+    Arrangement start = identity(node.size);
+    if (node.size > most_node_ranks_to_exhaust) {
+      Arrangement grouped = by_whole_gpus(traffic, node);
+      if (distances.cost(traffic, grouped) < distances.cost(traffic, start))
+        start = std::move(grouped);
+    }
+    Arrangement best = solve(traffic, distances, std::move(start));
+    if (solved_.size() == 32) solved_.pop_back();
+    solved_.push_front({std::move(traffic), std::move(distances), std::move(best)});
+    return solved_.front().rank_at;
+  }
+
+ private:
+  struct Solved {
+    Traffic traffic;
+    DistanceTable distances;
+    Arrangement rank_at;
+  };
+
+  Arrangement solve(const Traffic& traffic, const DistanceTable& distances, Arrangement start) {
+    if (traffic.ranks() <= most_node_ranks_to_exhaust) return cheapest_of_all(traffic, distances);
+    return anneal_node(traffic, distances, std::move(start), swaps_, random_);
+  }
+
+  /// Where each GPU has as many ranks as the next, forms their groups and then moves those whole,
+  /// which single swaps seldom achieve.
+  Arrangement by_whole_gpus(const Traffic& traffic, Range node) {
+    Level gpus;
+    std::vector<int> firsts;
+    for (int first = node.first, end = first + 1; end <= node.end(); ++end) {
+      if (end < node.end() && slots_.gpu_at(end) == slots_.gpu_at(first)) continue;
+      gpus.add_group(end - first);
+      firsts.push_back(std::exchange(first, end));
+    }
+    Arrangement rank_at = identity(node.size);
+    if (!gpus.is_even() || gpus.count() == node.size) return rank_at;
+    divide(traffic, gpus, nullptr, {.tries = 2, .rounds = 2, .from_given = true}, random_, rank_at);
+    const Traffic between = traffic.between(groups_of_ranks(gpus, rank_at), gpus.count());
+    return with_groups_moved(gpus, rank_at,
+                             solve(between, DistanceTable(slots_, firsts), identity(gpus.count())));
+  }
+
+  const SlotTree& slots_;
+  int swaps_;
+  Random& random_;
+  std::deque<Solved> solved_;  // the nodes of a regular job pose a few problems again and again
+};
+
 }  // namespace
 
 void follow_links(const Traffic& traffic, const SlotTree& slots, int swaps, Random& random,
                   Arrangement& rank_at) {
-  // The nodes of a regular job pose a few problems again and again.
-  constexpr std::size_t remembered = 32;
-  std::deque<std::pair<LinkedNode, Arrangement>> solved;
+  LinkFollower follower(slots, swaps, random);
   std::vector<int> scratch(traffic.ranks(), -1);
   for (int index = 0; index < slots.nodes().count(); ++index) {
-    const Range range = slots.nodes().groups[index];
-    if (!slots.has_links(index) || range.size > most_linked_ranks) continue;
-    const std::vector<int> ranks(range.of(rank_at).begin(), range.of(rank_at).end());
-    LinkedNode node{traffic.among(ranks, scratch), distances_in(slots, range)};
-    if (node.traffic.pairs() == 0) continue;
-    auto known = std::ranges::find(solved, node, &std::pair<LinkedNode, Arrangement>::first);
-    if (known == solved.end()) {
-      Arrangement best = range.size <= most_node_ranks_to_exhaust
-                             ? cheapest_of_all(node.traffic, slots, range.first)
-                             : anneal_node(node, swaps, random);
-      if (solved.size() == remembered) solved.pop_back();
-      solved.emplace_front(std::move(node), std::move(best));
-      known = solved.begin();
-    }
-    for (int position = range.first; const int member : known->second)
-      rank_at[position++] = ranks[member];
+    const Range node = slots.nodes().groups[index];
+    if (!slots.has_links(index) || node.size > most_linked_ranks) continue;
+    const auto ranks = node.of(rank_at);
+    std::ranges::copy(translated(follower.arrange(traffic.among(ranks, scratch), node), ranks),
+                      ranks.begin());
   }
 }
 

@@ -12,6 +12,7 @@
 #include "core/order/exhaustive.hpp"
 #include "core/order/linked_nodes.hpp"
 #include "core/order/search.hpp"
+#include "core/order/tiling.hpp"
 
 namespace rankfit::order {
 namespace {
@@ -23,11 +24,19 @@ Budget budget_for(const Traffic& traffic, bool high_effort) {
     return static_cast<int>(std::clamp<std::int64_t>(steps / sweep, least, most));
   };
   if (high_effort) {
-    return {.starts = affordable(600'000, 3, 32), .tries = 4, .rounds = 4, .finalists = 3,
-            .reheats = affordable(20'000, 2, 32), .sweeps = affordable(150'000'000, 1000, 20'000)};
+    return {.starts = affordable(600'000, 3, 32),
+            .tries = 4,
+            .rounds = 4,
+            .finalists = 3,
+            .reheats = affordable(20'000, 2, 32),
+            .sweeps = affordable(150'000'000, 1000, 20'000)};
   }
-  return {.starts = affordable(60'000, 1, 8), .tries = affordable(100'000, 2, 4), .rounds = 2, .finalists = 1,
-          .reheats = affordable(4'000, 0, 11), .sweeps = affordable(20'000'000, 100, 2000)};
+  return {.starts = affordable(60'000, 1, 8),
+          .tries = affordable(100'000, 2, 4),
+          .rounds = 2,
+          .finalists = 1,
+          .reheats = affordable(4'000, 0, 11),
+          .sweeps = affordable(20'000'000, 100, 2000)};
 }
 
 /// The fewest bytes that a pair needs to matter: the lighter pairs add up to a thousandth of all.
@@ -42,6 +51,22 @@ std::int64_t least_that_matters(const Traffic& traffic) {
   int width = 0;
   for (; width < 62 && bytes_by_width[width] <= room; ++width) room -= bytes_by_width[width];
   return std::int64_t{1} << width;
+}
+
+std::vector<int> breadth_first(const Traffic& traffic) {
+  std::vector<int> ranks;
+  std::vector<bool> seen(traffic.ranks(), false);
+  const auto reach = [&](int rank) {
+    if (!seen[rank]) ranks.push_back(rank);
+    seen[rank] = true;
+  };
+  std::size_t next = 0;
+  for (int root = 0; root < traffic.ranks(); ++root) {
+    for (reach(root); next < ranks.size(); ++next) {
+      for (const Edge& edge : traffic.edges(ranks[next])) reach(edge.peer);
+    }
+  }
+  return ranks;
 }
 
 class Mapper {
@@ -61,7 +86,7 @@ class Mapper {
       if (!options_.minimize_total) spare_the_busiest_node(rank_at);
       arrange_minor_levels(rank_at);
     }
-    follow_links(traffic_, slots_, options_.high_effort ? 20'000 : 2'000, random_, rank_at);
+    follow_links(traffic_, slots_, options_.high_effort ? 5'000 : 250, random_, rank_at);
     return rank_at;
   }
 
@@ -73,10 +98,17 @@ class Mapper {
   }
 
   Arrangement search() {
-    const Traffic heavy = traffic_.reduced(least_that_matters(traffic_), 1);
+    Traffic heavy = traffic_.reduced(least_that_matters(traffic_), 1);
+    // A large job whose peers have distant numbers would spend its time waiting for memory.
+    const bool renumbers = heavy.ranks() > 8192 && !is_grid(heavy);
+    const std::vector<int> rank_of = renumbers ? breadth_first(heavy) : identity(heavy.ranks());
+    std::vector<int> scratch(heavy.ranks(), -1);
+    heavy = heavy.among(rank_of, scratch);
     Arrangement rank_at =
-        Search(heavy, major_levels(), budget_for(heavy, options_.high_effort), random_)
-            .best(slots_.slot_at(), Progress(options_.progress).part(0, 10, 9));
+        translated(Search(heavy, major_levels(), budget_for(heavy, options_.high_effort), random_)
+                       .best(translated(slots_.slot_at(), inverse(rank_of)),
+                             Progress(options_.progress).part(0, 10, 9)),
+                   rank_of);
     if (heavy.pairs() < traffic_.pairs())
       anneal(traffic_, major_levels(),
              {.steps = sweep_of(traffic_) * (options_.high_effort ? 200 : 30)}, {}, random_,
@@ -100,9 +132,11 @@ class Mapper {
     Arrangement best = slots_.slot_at();
     const auto mend = [&](Arrangement tried, double hot, std::initializer_list<double> penalties) {
       for (const double penalty : penalties) {
-        anneal(traffic_, levels, {steps, hot, 0.1}, {&slots_.nodes(), cap, penalty}, random_, tried);
+        anneal(traffic_, levels, {steps, hot, 0.1}, {&slots_.nodes(), cap, penalty}, random_,
+               tried);
         if (busiest(tried) > cap) continue;
-        if (cost_of(traffic_, levels, tried) < cost_of(traffic_, levels, best)) best = std::move(tried);
+        if (cost_of(traffic_, levels, tried) < cost_of(traffic_, levels, best))
+          best = std::move(tried);
         return;
       }
     };
@@ -154,12 +188,12 @@ Arrangement best_arrangement(const Traffic& traffic, const SlotTree& slots,
   if (traffic.ranks() <= most_ranks_to_exhaust) {
     std::vector<int> scratch(traffic.ranks(), -1);
     const Traffic by_position = traffic.among(slots.slot_at(), scratch);
-    Arrangement rank_at = cheapest_of_all(by_position, slots, 0, [&](const Arrangement& tried) {
-      return options.minimize_total ||
-             load_of(by_position, slots, tried).worst_node_bytes <= before.worst_node_bytes;
-    });
-    for (int& rank : rank_at) rank = slots.slot_at()[rank];
-    return rank_at;
+    const Arrangement rank_at = cheapest_of_all(
+        by_position, DistanceTable(slots, identity(slots.size())), [&](const Arrangement& tried) {
+          return options.minimize_total ||
+                 load_of(by_position, slots, tried).worst_node_bytes <= before.worst_node_bytes;
+        });
+    return translated(rank_at, slots.slot_at());
   }
   // The search adds costs in 64 bits, so it counts huge traffic in larger units.
   const Cost dearest =
@@ -184,9 +218,7 @@ Order map_ranks(const Traffic& traffic, const SlotTree& slots, const MapOptions&
       (!options.minimize_total && after.worst_node_bytes > before.worst_node_bytes)) {
     return {identity(slots.size()), before, before};
   }
-  std::vector<int> slot_of = inverse(rank_at);
-  for (int& slot : slot_of) slot = slots.slot_at()[slot];
-  return {std::move(slot_of), before, after};
+  return {translated(inverse(rank_at), slots.slot_at()), before, after};
 }
 
 }  // namespace rankfit::order

@@ -57,13 +57,8 @@ void Search::regroup(Candidate& candidate) {
   // Each level down gets less, or the work would multiply with the depth of the tree.
   const Budget less{(budget_.starts + 1) / 2, budget_.tries, budget_.rounds, 1, 1,
                     budget_.sweeps / 2};
-  Arrangement rank_at;
-  rank_at.reserve(traffic_.ranks());
-  for (const int group : Search(between, outer, less, random_).best(identity(inner.count()))) {
-    const auto ranks = inner.groups[group].of(candidate.rank_at);
-    rank_at.insert(rank_at.end(), ranks.begin(), ranks.end());
-  }
-  offer(candidate, std::move(rank_at));
+  const Arrangement group_at = Search(between, outer, less, random_).best(identity(inner.count()));
+  offer(candidate, with_groups_moved(inner, candidate.rank_at, group_at));
 }
 
 void Search::polish(Candidate& candidate, int reheat, Progress progress) {

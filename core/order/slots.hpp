@@ -52,6 +52,8 @@ class SlotTree {
   [[nodiscard]] bool has_links(int node) const {
     return !table_of_node_.empty() && table_of_node_[node] >= 0;
   }
+  /// For a position on a node that has_links().
+  [[nodiscard]] int gpu_at(int position) const { return gpu_at_[position]; }
   /// The distance between two different positions.
   [[nodiscard]] std::int64_t distance(int one, int other) const;
 

@@ -94,6 +94,8 @@ std::vector<Tile> best_tiles(const std::vector<Axis>& axes, Levels levels) {
 
 }  // namespace
 
+bool is_grid(const Traffic& traffic) { return find_axes(traffic).size() > 1; }
+
 std::optional<Arrangement> tile(const Traffic& traffic, Levels levels) {
   std::vector<Axis> axes = find_axes(traffic);
   if (axes.size() < 2) return std::nullopt;

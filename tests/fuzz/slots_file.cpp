@@ -17,7 +17,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     if (ranks > 24) return 0;
     std::vector<order::Flow> flows;
     for (std::size_t at = 0; at + 1 < std::min<std::size_t>(size, 48); ++at)
-      flows.push_back({static_cast<int>(at) % ranks, data[at] % ranks, std::int64_t{1} << data[at + 1] % 57});
+      flows.push_back(
+          {static_cast<int>(at) % ranks, data[at] % ranks, std::int64_t{1} << data[at + 1] % 57});
     const order::Order result = map_ranks(order::Traffic(ranks, flows), tree);
     if (!std::ranges::is_permutation(result.slot_of, order::identity(ranks)) ||
         result.after.cost > result.before.cost ||

@@ -9,7 +9,8 @@
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace rankfit;
   const std::string text(reinterpret_cast<const char*>(data), size);
-  for (const char* start : {"", "SwitchName=a Nodes=", "SwitchName=a Nodes=n\nSwitchName=b Switches="}) {
+  for (const char* start :
+       {"", "SwitchName=a Nodes=", "SwitchName=a Nodes=n\nSwitchName=b Switches="}) {
     try {
       const order::Network network(start + text);
       if (network.switches_above(network.hosts().back()).empty()) std::abort();

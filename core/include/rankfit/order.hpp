@@ -23,7 +23,7 @@ struct Neighbour {
 
 /// All ranks pass the same options, `gpu` and `network_address` apart.
 struct OrderOptions {
-  bool high_effort = false;     ///< searches some 20 times as long
+  bool high_effort = false;     ///< searches 10 to 50 times as long
   bool minimize_total = false;  ///< lets the bytes in and out of the busiest node rise
   bool use_gpus = true;         ///< if false, only CPUs locate a rank, and no driver is asked
   std::optional<GpuId> gpu;     ///< the GPU that this rank uses; by default what place() picks

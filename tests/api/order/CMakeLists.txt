@@ -1,6 +1,7 @@
 include(${PROJECT_SOURCE_DIR}/tests/rigs/mpi/Mpis.cmake)
 
 set(examples ${PROJECT_SOURCE_DIR}/docs/examples)
+set(module ${PROJECT_SOURCE_DIR}/api/mpi/include/rankfit/reorder.f90)
 foreach(mpi IN LISTS RANKFIT_MPIS)
   set(programs "")
   foreach(source reorder.cpp ${examples}/halo.cpp ${examples}/halo.c reorder.f90 ${examples}/halo.f90)
@@ -10,9 +11,11 @@ foreach(mpi IN LISTS RANKFIT_MPIS)
       add_executable(${name} ${source})
       target_link_libraries(${name} PRIVATE rankfit_mpi_${mpi})
     elseif(RANKFIT_GFORTRAN AND RANKFIT_MPIFORT_${mpi})
-      get_filename_component(source ${source} ABSOLUTE)
-      rankfit_fortran_program(${name} ${source} ${mpi}
-                              ${PROJECT_SOURCE_DIR}/api/mpi/include/rankfit/reorder.f90)
+      set(joined ${CMAKE_CURRENT_BINARY_DIR}/${name}.f90)
+      add_custom_command(OUTPUT ${joined} DEPENDS ${module} ${source}
+        COMMAND ${CMAKE_COMMAND} -E cat ${module} ${source} > ${joined}
+        WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+      rankfit_fortran_program(${name} ${joined} ${mpi})
     else()
       continue()
     endif()

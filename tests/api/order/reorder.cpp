@@ -35,7 +35,8 @@ bool pairs_share_nodes(MPI_Comm comm) {
 
 void check_cpp(int rank) {
   rankfit::NewRank outcome;
-  MPI_Comm comm = rankfit::reorder(MPI_COMM_WORLD, {{rank ^ 4, 10}, {MPI_PROC_NULL, 1}}, {}, &outcome);
+  MPI_Comm comm =
+      rankfit::reorder(MPI_COMM_WORLD, {{rank ^ 4, 10}, {MPI_PROC_NULL, 1}}, {}, &outcome);
   check(outcome.rank == rank_in(comm));
   check(outcome.before.inter_node_bytes == 80 && outcome.after.inter_node_bytes == 0);
   check(pairs_share_nodes(comm));
@@ -77,25 +78,31 @@ void check_c(int rank) {
   const int64_t bytes = 10;
   MPI_Comm comm = MPI_COMM_NULL;
   std::array<char, RANKFIT_MESSAGE_SIZE> message{'x'};
-  check(rankfit_reorder(MPI_COMM_WORLD, 1, &peer, &bytes, RANKFIT_ORDER_IGNORE_GPUS, &comm, message.data()) == RANKFIT_SUCCESS);
+  check(rankfit_reorder(MPI_COMM_WORLD, 1, &peer, &bytes, RANKFIT_ORDER_IGNORE_GPUS, &comm,
+                        message.data()) == RANKFIT_SUCCESS);
   check(message[0] == '\0' && pairs_share_nodes(comm));
 
   const std::array dims{2, 4};
   const std::array periods{0, 0};
   const std::array<int64_t, 2> faces{1, 100};
-  check(rankfit_cart_create(MPI_COMM_WORLD, 2, dims.data(), periods.data(), faces.data(), 0, &comm, nullptr) == RANKFIT_SUCCESS);
+  check(rankfit_cart_create(MPI_COMM_WORLD, 2, dims.data(), periods.data(), faces.data(), 0, &comm,
+                            nullptr) == RANKFIT_SUCCESS);
   check(!pairs_share_nodes(comm));
 
   const auto fails = [&](int status, std::string_view words) {
     return status == RANKFIT_ERROR_INPUT && std::string_view(message.data()).starts_with(words);
   };
-  check(fails(rankfit_reorder(MPI_COMM_WORLD, 1, rank == 6 ? nullptr : &peer, &bytes, 0, &comm, message.data()),
+  check(fails(rankfit_reorder(MPI_COMM_WORLD, 1, rank == 6 ? nullptr : &peer, &bytes, 0, &comm,
+                              message.data()),
               "rank 6: the argument peers is null"));
   check(comm == MPI_COMM_NULL);
-  check(fails(rankfit_reorder(MPI_COMM_WORLD, 0, nullptr, nullptr, 0, rank == 2 ? nullptr : &comm, message.data()),
+  check(fails(rankfit_reorder(MPI_COMM_WORLD, 0, nullptr, nullptr, 0, rank == 2 ? nullptr : &comm,
+                              message.data()),
               "rank 2: the argument for the new"));
-  check(fails(rankfit_reorder(MPI_COMM_WORLD, 0, nullptr, nullptr, 64, &comm, message.data()), "rank 0: the flags 64"));
-  check(rankfit_reorder(MPI_COMM_NULL, 0, nullptr, nullptr, 0, &comm, nullptr) == RANKFIT_ERROR_PREFLIGHT);
+  check(fails(rankfit_reorder(MPI_COMM_WORLD, 0, nullptr, nullptr, 64, &comm, message.data()),
+              "rank 0: the flags 64"));
+  check(rankfit_reorder(MPI_COMM_NULL, 0, nullptr, nullptr, 0, &comm, nullptr) ==
+        RANKFIT_ERROR_PREFLIGHT);
 }
 
 }  // namespace

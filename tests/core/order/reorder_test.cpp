@@ -60,7 +60,8 @@ BOOST_AUTO_TEST_CASE(peers_end_under_one_switch) {
   Cluster cluster({1, 1, 1, 1});
   const std::vector<int> holder = holders(cluster, [&](Communicator& job) {
     const std::string address = job.rank() < 2 ? "root.left.n" : "root.right.n";
-    return new_rank(job, machine, devices, opposite(job), {.network_address = address + std::to_string(job.rank())});
+    return new_rank(job, machine, devices, opposite(job),
+                    {.network_address = address + std::to_string(job.rank())});
   });
   BOOST_TEST(holder[0] / 2 == holder[2] / 2);
 }
@@ -69,7 +70,8 @@ BOOST_AUTO_TEST_CASE(peers_end_in_one_numa_node_and_no_driver_is_needed) {
   Cluster cluster({4});
   const std::vector<int> holder = holders(cluster, [&](Communicator& job) {
     const testing::FakeTopologySource bound(machine.topology(), CpuSet{job.rank() * 8});
-    return new_rank(job, bound, testing::FakeDeviceSource::failing("asked"), opposite(job), {.use_gpus = false});
+    return new_rank(job, bound, testing::FakeDeviceSource::failing("asked"), opposite(job),
+                    {.use_gpus = false});
   });
   BOOST_TEST(holder[0] / 2 == holder[2] / 2);
 }
@@ -79,7 +81,9 @@ BOOST_AUTO_TEST_CASE(a_ring_follows_the_links_of_the_gpus_picked_or_named) {
   const Plan planned = plan(frontier);
   Cluster cluster({8});
   for (const bool named : {false, true}) {
-    const auto gpu_of = [&](int rank) { return planned.ranks[named ? rank * 3 % 8 : rank].gpus[0].id; };
+    const auto gpu_of = [&](int rank) {
+      return planned.ranks[named ? rank * 3 % 8 : rank].gpus[0].id;
+    };
     const std::vector<int> holder = holders(cluster, [&](Communicator& job) {
       const testing::FakeTopologySource bound(frontier, planned.ranks[job.rank()].cpus);
       return new_cart_rank(job, bound, testing::FakeDeviceSource(frontier), {8}, {1},
@@ -92,9 +96,8 @@ BOOST_AUTO_TEST_CASE(a_ring_follows_the_links_of_the_gpus_picked_or_named) {
 
 BOOST_AUTO_TEST_CASE(a_grid_gets_blocks_and_spare_ranks_keep_their_numbers) {
   Cluster cluster({4, 4, 4, 4, 2});
-  const std::vector<int> holder = holders(cluster, [&](Communicator& job) {
-    return new_cart_rank(job, machine, devices, {4, 4}, {});
-  });
+  const std::vector<int> holder = holders(
+      cluster, [&](Communicator& job) { return new_cart_rank(job, machine, devices, {4, 4}, {}); });
   for (int rank = 0; rank < 16; ++rank)
     BOOST_TEST(cluster.node_of(holder[rank]) == cluster.node_of(holder[rank & 0b1010]));
   BOOST_TEST(holder[16] == 16);
@@ -117,7 +120,8 @@ BOOST_AUTO_TEST_CASE(the_new_communicator_keeps_the_contract) {
 BOOST_AUTO_TEST_CASE(one_ranks_mistake_fails_all_and_the_job_goes_on) {
   Cluster({3, 3}).run([&](Communicator& job) {
     const bool odd = job.rank() == 4;
-    const auto expect_failure = [&](ErrorKind kind, std::string_view words, const std::function<void()>& call) {
+    const auto expect_failure = [&](ErrorKind kind, std::string_view words,
+                                    const std::function<void()>& call) {
       const CollectiveError error = shared_error(job, call);
       BOOST_CHECK(error.kind() == kind);
       BOOST_TEST(mentions(error.what(), words));
@@ -144,7 +148,9 @@ BOOST_AUTO_TEST_CASE(one_ranks_mistake_fails_all_and_the_job_goes_on) {
 BOOST_AUTO_TEST_CASE(what_a_rank_receives_does_not_grow_with_the_job) {
   const auto received = [&](int nodes) {
     Cluster cluster(std::vector(nodes, 2));
-    cluster.run([&](Communicator& job) { new_rank(job, machine, devices, opposite(job), {.use_gpus = false}); });
+    cluster.run([&](Communicator& job) {
+      new_rank(job, machine, devices, opposite(job), {.use_gpus = false});
+    });
     return cluster.costs().back().bytes_received;
   };
   BOOST_TEST(received(16) == received(2));

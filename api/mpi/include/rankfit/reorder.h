@@ -16,7 +16,7 @@ enum { RANKFIT_MESSAGE_SIZE = 1024 };
 
 /* Flags, which all ranks pass alike. */
 enum {
-  RANKFIT_ORDER_HIGH_EFFORT = 1,    /* search some 20 times as long */
+  RANKFIT_ORDER_HIGH_EFFORT = 1,    /* search 10 to 50 times as long */
   RANKFIT_ORDER_MINIMIZE_TOTAL = 2, /* let the bytes in and out of the busiest node rise */
   RANKFIT_ORDER_IGNORE_GPUS = 4     /* locate ranks by their CPUs alone, and ask no driver */
 };
