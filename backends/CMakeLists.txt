@@ -1,7 +1,7 @@
 if(RANKFIT_WITH_HWLOC)
-  set(left_out "hwloc/not_built_in")
+  set(left_out "hwloc/(helper_main|not_built_in)")
 else()
-  set(left_out "hwloc/(child|devices|hwloc|library|links|objects|plain_xml|synthetic)")
+  set(left_out "hwloc/(child|devices|helper_main|hwloc|library|links|messages|objects|plain_xml|serve|synthetic)")
 endif()
 # The MPI communicator is built with the MPI entry points, in api/mpi/.
 rankfit_component(backends EXCEPT "/(mpi|simulated|fake)/|${left_out}"
@@ -10,7 +10,25 @@ rankfit_component(backends EXCEPT "/(mpi|simulated|fake)/|${left_out}"
 if(RANKFIT_WITH_HWLOC)
   # libhwloc is opened when a file needs it, not linked: loading it would slow every `rankfit run`.
   target_include_directories(rankfit_backends SYSTEM PRIVATE ${hwloc_INCLUDE_DIRS})
-  target_compile_definitions(rankfit_backends PRIVATE RANKFIT_HWLOC_LIBDIR="${hwloc_LIBDIR}")
+
+  # It runs in this helper, whose name has the version because the two exchange plain structs.
+  set(helper rankfit-hwloc-${PROJECT_VERSION})
+  add_executable(rankfit_hwloc_helper topology_source/hwloc/helper_main.cpp)
+  target_include_directories(rankfit_hwloc_helper SYSTEM PRIVATE ${hwloc_INCLUDE_DIRS})
+  target_link_libraries(rankfit_hwloc_helper PRIVATE rankfit_backends)
+  set_target_properties(rankfit_hwloc_helper PROPERTIES OUTPUT_NAME ${helper}
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/rankfit INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS rankfit_hwloc_helper DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/rankfit)
+  # Whatever can load a machine links rankfit_api, which is defined after this folder.
+  cmake_language(DEFER DIRECTORY ${PROJECT_SOURCE_DIR}
+    CALL add_dependencies rankfit_api rankfit_hwloc_helper)
+
+  set(helpers ${CMAKE_INSTALL_FULL_LIBEXECDIR}/rankfit)
+  file(RELATIVE_PATH lib_to_helpers ${CMAKE_INSTALL_FULL_LIBDIR} ${helpers})
+  file(RELATIVE_PATH bin_to_helpers ${CMAKE_INSTALL_FULL_BINDIR} ${helpers})
+  target_compile_definitions(rankfit_backends PRIVATE
+    RANKFIT_HWLOC_LIBDIR="${hwloc_LIBDIR}" RANKFIT_HWLOC_HELPER="${helper}"
+    RANKFIT_LIB_TO_HELPERS="${lib_to_helpers}" RANKFIT_BIN_TO_HELPERS="${bin_to_helpers}")
 endif()
 
 rankfit_component(fakes

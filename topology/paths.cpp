@@ -51,7 +51,7 @@ Path path_between(const PciLocation& one, const PciLocation& other) {
     if (common == down.end()) continue;
     const auto steps_down = static_cast<std::size_t>(common - down.begin());
     const std::size_t steps = std::max(steps_up, steps_down);
-    // Two partitions of one device have no link between them: the device's own stands in.
+    // Two partitions of one device have no PCIe link between them, so the device's own is used.
     return path_over(steps <= 2 ? PathType::pix : PathType::pxb,
                      up.first(steps == 0 ? 1 : steps_up), down.first(steps_down));
   }

@@ -64,9 +64,9 @@ std::vector<NumaDomain> find_domains(const MachineFacts& facts) {
   sets.reserve(facts.numa_nodes.size());
   for (const NumaNode& node : facts.numa_nodes) sets.push_back(node.cpus);
   keep_innermost(sets, facts.cpus);
-  const CpuSet homeless = uncovered(sets, facts.cpus);
+  const CpuSet in_no_node = uncovered(sets, facts.cpus);
   for (const CpuSet& package : facts.packages) {
-    if (package.intersects(homeless)) sets.push_back(package & homeless);
+    if (package.intersects(in_no_node)) sets.push_back(package & in_no_node);
   }
   std::ranges::sort(sets);
 
@@ -104,7 +104,7 @@ std::vector<std::array<int, 4>> ancestries(const MachineFacts& facts,
   return ancestry;
 }
 
-void tidy_cpu_objects(MachineFacts& facts) {
+void normalise_cpu_objects(MachineFacts& facts) {
   facts.allowed = facts.allowed.value_or(facts.cpus) & facts.cpus;
   for (auto* sets :
        {&facts.cores, &facts.packages, &facts.l1_caches, &facts.l2_caches, &facts.l3_caches}) {
@@ -193,7 +193,7 @@ void mark_management_ports(std::vector<Nic>& nics) {
   }
 }
 
-void tidy_devices(MachineFacts& facts, const std::vector<NumaDomain>& domains) {
+void normalise_devices(MachineFacts& facts, const std::vector<NumaDomain>& domains) {
   if (const std::size_t count = facts.gpus.size() + facts.nics.size(); count > limits::devices) {
     refuse("{} devices are past the limit of {} a node", count, limits::devices);
   }
@@ -211,9 +211,9 @@ void tidy_devices(MachineFacts& facts, const std::vector<NumaDomain>& domains) {
   std::ranges::sort(facts.gpus, {}, &Gpu::id);
   std::ranges::stable_sort(facts.nics, {}, [](const Nic& nic) { return nic.location.address(); });
   mark_management_ports(facts.nics);
-  if (const auto twin = std::ranges::adjacent_find(facts.gpus, {}, &Gpu::id);
-      twin != facts.gpus.end()) {
-    refuse("two GPUs have the id {}", to_string(twin->id));
+  if (const auto repeat = std::ranges::adjacent_find(facts.gpus, {}, &Gpu::id);
+      repeat != facts.gpus.end()) {
+    refuse("two GPUs have the id {}", to_string(repeat->id));
   }
 }
 
@@ -244,14 +244,14 @@ std::string_view to_string(Distance distance) {
 
 Topology::Topology(MachineFacts facts) {
   auto indexed = std::make_shared<Indexed>();
-  tidy_cpu_objects(facts);
+  normalise_cpu_objects(facts);
   indexed->domains = find_domains(facts);
   indexed->cores = index_cores(facts, indexed->domains);
   indexed->core_of_cpu.assign(facts.cpus.empty() ? 0 : facts.cpus.last() + 1, -1);
   for (int core = 0; core < std::ssize(indexed->cores); ++core) {
     for (const int cpu : indexed->cores[core].cpus.to_vector()) indexed->core_of_cpu[cpu] = core;
   }
-  tidy_devices(facts, indexed->domains);
+  normalise_devices(facts, indexed->domains);
   mark_minor_gpus(facts.gpus);
   indexed->links = LinkTable(facts);
   indexed->gpus = of_commonest_vendor(facts.gpus);

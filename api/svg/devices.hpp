@@ -10,11 +10,11 @@ struct Leaf {
   const PciLocation* location;
   bool gpu;
   std::string name;
-  std::string detail;  ///< its ranks, or without any in the drawing, what it is
+  std::string detail;  ///< the ranks that hold it, else its model or fabric
   std::vector<std::string_view> colours;
 };
 
-/// Every GPU and NIC, by the index of its domain; the last list has those near no one domain.
+/// Every GPU and NIC, by the index of its domain; the last list has those near no single domain.
 std::vector<std::vector<Leaf>> leaves_by_domain(const Topology& topology, const Holders& holders);
 
 /// A row for each device, with a panel around those that share a PCIe switch.

@@ -34,7 +34,7 @@ DeviceBoxes device_boxes(const Topology& topology, const Holders& holders, int r
     boxes.of_gpu.push_back(static_cast<int>(ranks.size()) - 1);
   }
   const int count = static_cast<int>(ranks.size());
-  boxes.width = std::clamp((row_width + link_box_gap) / count - link_box_gap, 50, 96);
+  boxes.width = std::clamp((row_width + link_box_gap) / count - link_box_gap, 50, 130);
   const bool one_domain = ranks.begin()->first.domain == ranks.rbegin()->first.domain;
   for (const auto& [address, its_ranks] : ranks) {
     const std::string full = to_string(address);
@@ -83,7 +83,7 @@ Shape links_as_arcs(const DeviceBoxes& boxes, const std::vector<LinkGroup>& grou
           (to - from) * (boxes.width - 12) / 2 / static_cast<int>(boxes.shapes.size());
       const int left = from * pitch + boxes.width - 6 - outwards;
       const int right = to * pitch + 6 + outwards;
-      const int depth = 4 + 14 * (to - from);
+      const int depth = 18 * (to - from);
       shape.elements += stroke(fmt::format("M{0} {1}C{0} {2} {3} {2} {3} {1}", left,
                                            link_box_height, link_box_height + depth * 4 / 3, right),
                                colour, thickness);

@@ -42,7 +42,7 @@ class Drawing {
     Shape machine = packages();
     if (!leaves_.back().empty()) {
       machine.add_below(
-          panel("Near no one NUMA node", device_tree(leaves_.back(), domain_width_), "#ffffff"),
+          panel("Near no single NUMA node", device_tree(leaves_.back(), domain_width_), "#ffffff"),
           gap);
     }
     const int width = std::max(machine.width, 500);

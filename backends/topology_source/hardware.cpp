@@ -5,7 +5,6 @@
 #include <array>
 
 #include "base/text.hpp"
-#include "topology/gpu_strength.hpp"
 
 namespace rankfit {
 
@@ -17,7 +16,10 @@ unsigned parse_pci_id(std::string_view text) {
 
 std::optional<Vendor> gpu_vendor_at(const PciAddress& address, const PciIds& ids) {
   const bool intel_vga = ids.vendor == 0x8086 && ids.pci_class == 0x0300;
-  if (intel_vga && address != intel_integrated_gpu) return Vendor::intel;
+  // Only a virtual machine puts a card on bus 0. These ids are DG1, Alchemist and Battlemage.
+  const unsigned family = ids.device >> 8;
+  const bool discrete = address.bus != 0 || family == 0x49 || family == 0x56 || family == 0xe2;
+  if (intel_vga && discrete) return Vendor::intel;
   return gpu_vendor(ids.vendor, ids.pci_class);
 }
 

@@ -19,8 +19,8 @@ struct PciIds {
 /// Reads "0x10de" or "10de"; 0 for anything else.
 unsigned parse_pci_id(std::string_view text);
 
-/// gpu_vendor(), and also Intel's discrete cards, which only their address tells from its
-/// integrated graphics.
+/// gpu_vendor(), and also Intel's discrete cards, which have the same class as its integrated
+/// graphics.
 std::optional<Vendor> gpu_vendor_at(const PciAddress& address, const PciIds& ids);
 
 /// The device, if it is no GPU but does compute: an FPGA, a TPU or the like.

@@ -5,12 +5,15 @@
 #include <string>
 #include <string_view>
 
+#include "base/limits.hpp"
+
 namespace rankfit {
 
 /// All that a descriptor still gives. On a failure it returns nothing and sets errno, to EFBIG past
-/// the limit for an input file. A read of fewer than `last_if_below` bytes counts as the last one,
+/// `limit` bytes. A read of fewer than `last_if_below` bytes counts as the last one,
 /// which saves a system call on files that come in one piece.
-std::optional<std::string> read_to_end(int descriptor, std::size_t last_if_below = 0);
+std::optional<std::string> read_to_end(int descriptor, std::size_t last_if_below = 0,
+                                       std::size_t limit = limits::input_bytes);
 
 /// A user's input file, without a UTF-8 byte-order mark. One that is missing, blank, too large or
 /// not text is an Error of kind input that gives the cause; the caller adds the file's name.

@@ -1,4 +1,4 @@
 rankfit_test_program(topology
-  SOURCES paths_test.cpp topology_test.cpp
+  SOURCES model_test.cpp paths_test.cpp topology_test.cpp
   LINKS rankfit_topology
-  SUITES cpu_sets addresses machines paths)
+  SUITES cpu_sets addresses machines model paths)

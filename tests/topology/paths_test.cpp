@@ -66,7 +66,7 @@ BOOST_AUTO_TEST_CASE(only_the_fastest_fabric_counts_by_default) {
   BOOST_TEST(names() == "i");
   facts.nics.pop_back();
   facts.nics[2].ports[0].megabits = 0;
-  BOOST_TEST(names() == "ri");
+  BOOST_TEST(names() == "i");
   facts.nics[2].ports[0].state = PortState::down;
   BOOST_TEST(names() == "r");
 }

@@ -11,7 +11,8 @@ namespace rankfit {
 /// without the links between its GPUs, which live_topology()->topology_with_links() has.
 ///
 /// A bad source is an Error of kind input that names it and the cause. For hwloc XML and synthetic
-/// machines the call forks, so that libhwloc cannot crash the caller.
+/// machines the call starts a helper process, so that libhwloc cannot crash the caller. Several
+/// threads may call it at once, as long as none changes the environment.
 RANKFIT_API Topology load_topology(const std::string& source, const std::string& relative_to = "");
 
 }  // namespace rankfit

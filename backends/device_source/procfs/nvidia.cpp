@@ -13,7 +13,8 @@ namespace {
 using sysfs::NvidiaGpu;
 
 /// Why the files cannot tell what CUDA would show before its variable filters it, or "".
-std::string_view doubt_about(const std::vector<NvidiaGpu>& gpus, const Environment& environment) {
+std::string_view why_files_cannot_tell(const std::vector<NvidiaGpu>& gpus,
+                                       const Environment& environment) {
   // The device files are made when the driver is first started.
   if (gpus.empty()) return "no /dev/nvidiaN can be used";
   if (environment.contains("CUDA_MPS_PIPE_DIRECTORY")) return "an MPS server chooses the GPUs";
@@ -26,8 +27,8 @@ std::string_view doubt_about(const std::vector<NvidiaGpu>& gpus, const Environme
 
 /// By default CUDA puts the fastest GPU first and promises no more. Equal GPUs are taken to be in
 /// PCI order, but only where the order cannot change which of them are visible.
-bool hangs_on_driver_order(const CudaSelection& selection, const std::vector<NvidiaGpu>& gpus,
-                           const Environment& environment) {
+bool depends_on_driver_order(const CudaSelection& selection, const std::vector<NvidiaGpu>& gpus,
+                             const Environment& environment) {
   if (!selection.by_index || lookup(environment, "CUDA_DEVICE_ORDER") == "PCI_BUS_ID") return false;
   return selection.gpus.size() < gpus.size() ||
          std::ranges::count(gpus, gpus.front().name, &NvidiaGpu::name) < std::ssize(gpus);
@@ -65,10 +66,11 @@ FileAnswer nvidia_from_files(const MachineFiles& files) {
   };
   const Environment& environment = files.environment();
   if (answer.listed == 0) return unsettled("/proc/driver/nvidia lists no GPU");
-  if (const auto doubt = doubt_about(usable, environment); !doubt.empty()) return unsettled(doubt);
+  if (const auto why = why_files_cannot_tell(usable, environment); !why.empty())
+    return unsettled(why);
   const auto selection = select_nvidia(usable, environment);
   if (!selection) return unsettled("only the driver can read this CUDA_VISIBLE_DEVICES");
-  if (hangs_on_driver_order(*selection, usable, environment)) {
+  if (depends_on_driver_order(*selection, usable, environment)) {
     return unsettled("without CUDA_DEVICE_ORDER=PCI_BUS_ID only the driver knows its order");
   }
   for (const int index : selection->gpus) {

@@ -1,158 +1,136 @@
 #include "backends/topology_source/hwloc/child.hpp"
 
+#include <dlfcn.h>
 #include <fcntl.h>
-#include <sys/resource.h>
+#include <link.h>
+#include <spawn.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 
 #include <array>
-#include <cereal/archives/binary.hpp>
-#include <cereal/types/string.hpp>
 #include <csignal>
+#include <cstdlib>
 #include <cstring>
-#include <sstream>
+#include <filesystem>
 
+#include "backends/topology_source/hwloc/serve.hpp"
 #include "base/fail.hpp"
+#include "base/posix/argument_vector.hpp"
 #include "base/posix/descriptor.hpp"
 #include "base/posix/files.hpp"
 #include "base/posix/system_failure.hpp"
+#include "base/text.hpp"
 
 namespace rankfit::hwloc {
 namespace {
 
-/// Moves facts into or out of an archive, field by field.
-template <class Archive>
-class Fields {
- public:
-  explicit Fields(Archive& archive) : archive_(archive) {}
+constexpr std::string_view starting_child = "start a process for libhwloc";
 
-  template <class... Values>
-  void operator()(Values&... values) {
-    (move(values), ...);
-  }
-
- private:
-  void move(MachineFacts& m) {
-    (*this)(m.name, m.cpus, m.allowed, m.cores, m.packages, m.l1_caches, m.l2_caches, m.l3_caches,
-            m.efficiency_cpus, m.numa_nodes, m.gpus, m.nics, m.notes, m.gpu_links, m.switch_links,
-            m.other_accelerators);
-  }
-  void move(Gpu& g) {
-    (*this)(g.id, g.vendor, g.name, g.uuid, g.location, g.pci_class, g.pci_device, g.compute_units);
-  }
-  void move(Accelerator& a) { (*this)(a.address, a.description); }
-  void move(Nic& n) { (*this)(n.name, n.fabric, n.ports, n.location, n.aliases, n.pci_device); }
-  void move(NumaNode& n) { (*this)(n.id, n.cpus, n.has_memory, n.nearest, n.memory); }
-  void move(PciLocation& p) { (*this)(p.chain, p.host_bridge, p.numa, p.near_cpus); }
-  void move(std::string& text) { archive_(text); }
-  void move(std::optional<CpuSet>& cpus) { move(cpus ? *cpus : cpus.emplace()); }
-  void move(CpuSet& cpus) {
-    std::vector ranges(cpus.ranges().begin(), cpus.ranges().end());
-    move(ranges);
-    cpus = CpuSet::from_ranges(std::move(ranges));
-  }
-  template <class Value>
-  void move(std::vector<Value>& values) {
-    std::size_t size = values.size();
-    move(size);
-    values.resize(size);
-    for (Value& value : values) move(value);
-  }
-  template <class Value>
-  void move(Value& value) {
-    static_assert(std::is_trivially_copyable_v<Value>);
-    archive_(cereal::binary_data(&value, sizeof value));
-  }
-
-  Archive& archive_;
-};
-
-struct Answer {
-  std::string failure;
-  MachineFacts facts;
-};
-
-constexpr unsigned patience_seconds = 60;
-
-/// Keeps the parent's crash handlers, core limit and HWLOC_* variables from acting in the child.
-void detach_from_parent() {
-  sigset_t fatal;
-  ::sigemptyset(&fatal);
-  for (const int signal : {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGALRM, SIGPIPE}) {
-    std::signal(signal, SIG_DFL);
-    ::sigaddset(&fatal, signal);
-  }
-  ::sigprocmask(SIG_UNBLOCK, &fatal, nullptr);
-  ::alarm(patience_seconds);
-  const rlimit no_core{};
-  ::setrlimit(RLIMIT_CORE, &no_core);
-  // Not setenv, whose lock another of the parent's threads may have held at the fork. No plugin is
-  // needed, and they would load OpenCL and X11.
-  static constexpr std::array<const char*, 2> variables{"HWLOC_PLUGINS_PATH=", nullptr};
-  ::environ = const_cast<char**>(variables.data());
+/// The folder of the shared library or the program that holds this code.
+std::filesystem::path own_binary_folder() {
+  Dl_info symbol{};
+  link_map* object = nullptr;
+  ::dladdr1(starting_child.data(), &symbol, reinterpret_cast<void**>(&object), RTLD_DL_LINKMAP);
+  const bool shared = object != nullptr && object->l_name[0] != '\0';
+  std::error_code unknown;
+  return std::filesystem::canonical(shared ? object->l_name : "/proc/self/exe", unknown)
+      .parent_path();
 }
 
-void send_answer(const std::function<MachineFacts()>& read, int pipe) {
-  detach_from_parent();
-  pipe = ::fcntl(pipe, F_DUPFD, STDERR_FILENO + 1);
-  ::close(STDERR_FILENO);
-  Answer answer;
+/// Looks from an installed library, an installed command, a program beside the helper, and from the
+/// library and the command of a build tree.
+std::optional<std::string> find_helper() {
+  const std::filesystem::path start = own_binary_folder();
+  if (start.empty()) return std::nullopt;
+  for (const char* folder : {RANKFIT_LIB_TO_HELPERS, RANKFIT_BIN_TO_HELPERS, ".",
+                             "../libexec/rankfit", "libexec/rankfit"}) {
+    const std::filesystem::path helper = start / folder / RANKFIT_HWLOC_HELPER;
+    if (::access(helper.c_str(), X_OK) == 0) return helper.lexically_normal();
+  }
+  return std::nullopt;
+}
+
+/// The request waits in a file in memory, so that a helper that dies cannot raise SIGPIPE here.
+pid_t spawn_helper(const std::string& helper, Request request, int pipe) {
+  const Descriptor draft(::memfd_create("rankfit-hwloc", MFD_CLOEXEC));
+  // The caller may have closed its standard streams, whose numbers the helper's are about to take.
+  const Descriptor input(::fcntl(draft.get(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
+  if (!input) fail_to(starting_child);
+  write_all(input.get(), to_bytes(std::move(request)), "the request for libhwloc");
+  ::lseek(input.get(), 0, SEEK_SET);
+
+  std::vector<std::string> words{helper};
+  std::vector<std::string> variables;
+  if (const char* const folders = std::getenv("LD_LIBRARY_PATH")) {
+    variables.push_back(fmt::format("LD_LIBRARY_PATH={}", folders));
+  }
+  const std::vector<char*> arguments = argument_vector(words);
+  const std::vector<char*> environment = argument_vector(variables);
+  posix_spawn_file_actions_t actions;
+  ::posix_spawn_file_actions_init(&actions);
+  ::posix_spawn_file_actions_adddup2(&actions, pipe, STDOUT_FILENO);
+  ::posix_spawn_file_actions_adddup2(&actions, input.get(), STDIN_FILENO);
+  ::posix_spawn_file_actions_addclose(&actions, STDERR_FILENO);
+  pid_t child = 0;
+  const int code = ::posix_spawn(&child, helper.c_str(), &actions, nullptr, arguments.data(),
+                                 environment.data());
+  ::posix_spawn_file_actions_destroy(&actions);
+  if (code != 0) fail_to("start " + printable(helper), code);
+  return child;
+}
+
+pid_t fork_child(const Request& request, const Library& library, int pipe) {
+  const pid_t child = ::fork();
+  if (child < 0) fail_to(starting_child);
+  if (child > 0) return child;
   try {
-    answer.facts = read();
-  } catch (const std::exception& error) {
-    answer.failure = error.what();
+    serve(request, library, pipe);
+  } catch (...) {  // the child must never return into the caller's code
+    ::_exit(1);
   }
-  std::ostringstream bytes;
-  cereal::BinaryOutputArchive archive(bytes);
-  Fields{archive}(answer.failure, answer.facts);
-  write_all(pipe, bytes.view(), "the pipe");
+  ::_exit(0);
 }
 
-/// The signal that ended the child; 0 if none did, or if the program reaps children itself.
-int fatal_signal(pid_t child) {
+/// The child's status; 0 if the program reaps its children itself.
+int wait_for_child(pid_t child) {
   int status = 0;
   while (::waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
-  return WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+  return status;
 }
 
-Answer decode(std::string bytes, int signal) {
-  std::istringstream stream(std::move(bytes));
-  cereal::BinaryInputArchive archive(stream);
-  Answer answer;
-  try {
-    Fields{archive}(answer.failure, answer.facts);
-  } catch (const cereal::Exception&) {
-    if (signal == SIGALRM) refuse("libhwloc did not finish reading it in {} s", patience_seconds);
-    refuse("libhwloc crashed reading it ({}): it is inconsistent, or too large for the memory",
-           signal != 0 ? ::strsignal(signal) : "no answer");
+[[noreturn]] void fail_without_answer(int status, const std::optional<std::string>& helper) {
+  constexpr int loader_failure = 127;
+  if (helper && WIFEXITED(status) && WEXITSTATUS(status) == loader_failure) {
+    fail(ErrorKind::system, "{} cannot start; run it to see which library it lacks",
+         printable(*helper));
   }
-  return answer;
+  const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+  if (signal == SIGALRM) refuse("libhwloc did not finish reading it in {} s", time_limit_seconds);
+  refuse("libhwloc crashed reading it ({}): it is inconsistent, or too large for the memory",
+         signal != 0 ? ::strsignal(signal) : "no answer");
 }
 
 }  // namespace
 
-MachineFacts read_in_child(const std::function<MachineFacts()>& read) {
+MachineFacts read_in_child(Request request) {
+  const Library library;
+  request.library = library.path();
   std::array<int, 2> ends{};
-  if (::pipe2(ends.data(), O_CLOEXEC) != 0) fail_to("start a process for libhwloc");
+  if (::pipe2(ends.data(), O_CLOEXEC) != 0) fail_to(starting_child);
   Descriptor from_child(ends[0]);
   Descriptor to_parent(ends[1]);
-  const pid_t child = ::fork();
-  if (child < 0) fail_to("start a process for libhwloc");
-  if (child == 0) {
-    from_child = Descriptor();
-    try {
-      send_answer(read, to_parent.get());
-    } catch (...) {  // the child must never return into the caller's code
-      ::_exit(1);
-    }
-    ::_exit(0);
-  }
+  const std::optional<std::string> helper = find_helper();
+  const pid_t child = helper ? spawn_helper(*helper, std::move(request), to_parent.get())
+                             : fork_child(request, library, to_parent.get());
   to_parent = Descriptor();
-  std::string bytes = read_to_end(from_child.get()).value_or("");
+  std::string bytes = read_to_end(from_child.get(), 0, std::string::npos).value_or("");
   from_child = Descriptor();
-  Answer answer = decode(std::move(bytes), fatal_signal(child));
-  if (!answer.failure.empty()) throw Error(ErrorKind::input, answer.failure);
-  return std::move(answer.facts);
+  const int status = wait_for_child(child);
+  std::optional<Answer> answer = answer_from(std::move(bytes));
+  if (!answer) fail_without_answer(status, helper);
+  if (!answer->failure.empty()) throw Error(ErrorKind::input, answer->failure);
+  return std::move(answer->facts);
 }
 
 }  // namespace rankfit::hwloc

@@ -1,12 +1,14 @@
 #pragma once
 
-#include <functional>
-#include <rankfit/topology.hpp>
+#include "backends/topology_source/hwloc/messages.hpp"
 
 namespace rankfit::hwloc {
 
-/// Runs `read` in a forked child that has no environment, prints nothing and is stopped after a
+/// Has libhwloc read the machine in a child process that prints nothing and is stopped after a
 /// minute. Its failure or its death is an Error of kind input.
-MachineFacts read_in_child(const std::function<MachineFacts()>& read);
+///
+/// The child is the helper in libexec/, started with posix_spawn, so it inherits no lock and runs
+/// no fork handler. Only a command or library that was copied away from its helper forks instead.
+MachineFacts read_in_child(Request request);
 
 }  // namespace rankfit::hwloc

@@ -11,8 +11,8 @@
 namespace rankfit::hwloc {
 namespace {
 
-/// hwloc gives GB/s after encoding, and no width. NCCL's rate is 750 MB/s for each GB/s up to
-/// 5 GT/s, and for each lane's worth of 8 GT/s from there.
+/// hwloc gives a link's GB/s after encoding, and no width. This converts that to NCCL's rate. From
+/// 8 GT/s on, the speed is a whole number of lanes; slower links get 750 MB/s for each GB/s.
 PciLink captured_link(double gigabytes) {
   if (std::isnan(gigabytes) || gigabytes <= 0 || gigabytes >= 1000) return {.captured = true};
   constexpr std::array lane_gigabytes{std::pair{64.0, 8.0 * 242 / 256},

@@ -4,7 +4,7 @@
 #include <rankfit/topology.hpp>
 #include <string>
 
-// Both readers run libhwloc in a forked child, because it aborts on some input, prints, and obeys
+// Both readers run libhwloc in a child process, because it aborts on some input, prints, and obeys
 // HWLOC_* variables. Bad input is an Error of kind input; the caller adds the file's name.
 namespace rankfit {
 

@@ -2,6 +2,8 @@
 
 #include <hwloc.h>
 
+#include <string>
+
 namespace rankfit::hwloc {
 
 /// The calls of libhwloc that rankfit makes. The library is opened on construction and stays open;
@@ -14,12 +16,16 @@ class Library {
       return reinterpret_cast<Function*>(address);
     }
   };
-  static void* open();
+  static void* open(const std::string& path);
   [[nodiscard]] Symbol find(const char* name) const;
 
-  void* handle_ = open();
+  void* handle_;
 
  public:
+  /// Without a `path`, it is the loader's libhwloc, else the one that the build found.
+  explicit Library(const std::string& path = "") : handle_(open(path)) {}
+  [[nodiscard]] std::string path() const;
+
   decltype(&hwloc_topology_init) init = find("hwloc_topology_init");
   decltype(&hwloc_topology_set_flags) set_flags = find("hwloc_topology_set_flags");
   decltype(&hwloc_topology_set_io_types_filter) set_io_filter =

@@ -108,13 +108,13 @@ class Rewriter {
       if (name != "cpuset") parse_bitmap(name, value);
     } else if (name == "pci_busid") {
       PciAddress address = PciAddress::parse(value);
-      address.domain = stand_in(address.domain);
+      address.domain = domain_index(address.domain);
       attribute = to_string(address).c_str();
     } else if (name == "bridge_pci") {
       const std::size_t colon = value.find(':');
       const auto domain = parse_integer<std::uint32_t>(value.substr(0, colon), 16);
       if (!domain || colon == value.npos) refuse("{} is not a bus range", in_quotes(value));
-      attribute = fmt::format("{:04x}{}", stand_in(*domain), value.substr(colon)).c_str();
+      attribute = fmt::format("{:04x}{}", domain_index(*domain), value.substr(colon)).c_str();
     } else {
       std::string text = printable(value);
       std::ranges::replace(text, '>', greater_than_mark);
@@ -122,7 +122,7 @@ class Rewriter {
     }
   }
 
-  std::uint32_t stand_in(std::uint32_t domain) {
+  std::uint32_t domain_index(std::uint32_t domain) {
     const auto [entry, added] = index_of_domain_.emplace(domain, plain.domains.size());
     if (added) plain.domains.push_back(domain);
     if (plain.domains.size() > limits::devices) {
@@ -143,6 +143,7 @@ PlainXml make_plain(pugi::xml_node topology) {
   const std::string_view type = machine.attribute("type").value();
   if (type != "Machine") refuse("the top object is a {}, not one Machine", in_quotes(type));
   Rewriter rewriter;
+  rewriter.plain.version = topology.attribute("version").value();
   rewriter.rewrite(topology, std::nullopt);
   std::ostringstream text;
   topology.print(text, "", pugi::format_raw);

@@ -14,6 +14,7 @@ struct PlainXml {
   std::vector<std::uint32_t> domains;  ///< `text` has indexes into this in place of PCI domains
   int pci_devices = 0;
   int numa_nodes = 0;
+  std::string version;
 };
 
 /// Also refuses what is past a limit, and addresses and CPU sets that libhwloc would misread.

@@ -15,16 +15,16 @@ int within_limit(unsigned long long cpus) {
   return static_cast<int>(cpus);
 }
 
-struct Miniature {
+struct ReducedMachine {
   std::string description;
   std::vector<int> arities;  ///< the real ones, innermost first
   int cpus = 1;              ///< of the real machine
 };
 
 /// A number outside brackets is a level's arity; inside, it may be one of a list of OS indexes.
-Miniature shrink(const std::string& description) {
-  Miniature miniature;
-  std::string& text = miniature.description;
+ReducedMachine shrink(const std::string& description) {
+  ReducedMachine reduced;
+  std::string& text = reduced.description;
   int brackets = 0;
   for (const char* at = description.c_str(); *at != '\0';) {
     const unsigned char before = text.empty() ? ' ' : text.back();
@@ -33,10 +33,10 @@ Miniature shrink(const std::string& description) {
     char* end = nullptr;
     const unsigned long long number = starts_number ? std::strtoull(at, &end, 0) : 0;
     if (starts_number && brackets == 0) {
-      if (miniature.arities.size() >= limits::nesting)
+      if (reduced.arities.size() >= limits::nesting)
         refuse("it is past the limit of {} levels of nesting", limits::nesting);
-      miniature.arities.insert(miniature.arities.begin(), within_limit(number));
-      miniature.cpus = within_limit(number * miniature.cpus);
+      reduced.arities.insert(reduced.arities.begin(), within_limit(number));
+      reduced.cpus = within_limit(number * reduced.cpus);
       text += std::to_string(std::min(number, 2ULL));
       at = end;
       continue;
@@ -44,24 +44,24 @@ Miniature shrink(const std::string& description) {
     if (before == ',' || text.ends_with("indexes=")) within_limit(within_limit(number) + 1);
     text += *at++;
   }
-  return miniature;
+  return reduced;
 }
 
-/// From the CPUs of an object in the miniature to those of the real one.
-std::map<int, int> real_sizes(const Miniature& miniature) {
+/// From the CPUs of an object in the reduced machine to those of the real one.
+std::map<int, int> real_sizes(const ReducedMachine& reduced) {
   std::map<int, int> sizes{{1, 1}};
-  for (const int arity : miniature.arities) {
+  for (const int arity : reduced.arities) {
     const auto [small, real] = *sizes.rbegin();
     sizes[small * std::min(arity, 2)] = real * arity;
   }
   return sizes;
 }
 
-MachineFacts scale_up(MachineFacts facts, const Miniature& miniature) {
-  const std::map<int, int> sizes = real_sizes(miniature);
+MachineFacts scale_up(MachineFacts facts, const ReducedMachine& reduced) {
+  const std::map<int, int> sizes = real_sizes(reduced);
   const auto all_like = [&](const CpuSet& sample) {
     const int size = sizes.at(sample.size());
-    std::vector<CpuSet> sets(miniature.cpus / size);
+    std::vector<CpuSet> sets(reduced.cpus / size);
     for (int i = 0; i < std::ssize(sets); ++i) sets[i].insert(i * size, (i + 1) * size - 1);
     return sets;
   };
@@ -86,14 +86,14 @@ MachineFacts scale_up(MachineFacts facts, const Miniature& miniature) {
 MachineFacts build_synthetic(const std::string& description,
                              const std::function<MachineFacts(const std::string&)>& load) {
   constexpr int small_enough = 512;
-  const Miniature miniature = shrink(description);
+  const ReducedMachine reduced = shrink(description);
   const bool numbered_in_order = description.find("indexes") == description.npos;
-  if (miniature.cpus <= small_enough || !numbered_in_order) return load(description);
-  MachineFacts facts = load(miniature.description);
+  if (reduced.cpus <= small_enough || !numbered_in_order) return load(description);
+  MachineFacts facts = load(reduced.description);
   const bool nodes_at_one_level = std::ranges::all_of(facts.numa_nodes, [&](const NumaNode& node) {
     return node.cpus.size() == facts.numa_nodes.front().cpus.size();
   });
-  return nodes_at_one_level ? scale_up(std::move(facts), miniature) : load(description);
+  return nodes_at_one_level ? scale_up(std::move(facts), reduced) : load(description);
 }
 
 }  // namespace rankfit::hwloc

@@ -24,8 +24,8 @@ PciHop hop_of(pugi::xml_node pci) {
           {named_link_mbps(pci.attribute("link_speed").value(), lanes)}};
 }
 
-/// The file leaves out the port that each element is plugged into, and paths count that step. It
-/// gets an address in a domain that no machine has.
+/// The file leaves out the port that each element is plugged into, but paths count that step. So
+/// the port gets an address in a domain that no machine has.
 PciHop port_above(PciHop hop) {
   hop.address.domain ^= 0x8000'0000;
   hop.address.function = 0;

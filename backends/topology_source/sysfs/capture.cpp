@@ -25,7 +25,7 @@ class Anonymiser {
     if (const std::size_t at = text.find(marker); at != text.npos) {
       const std::size_t start = at + marker.size();
       const std::size_t size = std::min(digits, text.find('/', start) - start);
-      text.replace(start, size, fmt::format("{:012x}", stand_in(text.substr(start, size))));
+      text.replace(start, size, fmt::format("{:012x}", number_for(text.substr(start, size))));
     }
     return text;
   }
@@ -76,7 +76,8 @@ class Anonymiser {
     std::string kept = only(text, {"Model:", "Device Minor:", "GPU Excluded:", "Blacklisted:"});
     const std::string_view uuid = field(text, "GPU UUID:");
     if (uuid.empty() || uuid.find('?') != uuid.npos) return kept;
-    return kept + fmt::format("GPU UUID: GPU-{:08x}-0000-0000-0000-000000000000\n", stand_in(uuid));
+    return kept +
+           fmt::format("GPU UUID: GPU-{:08x}-0000-0000-0000-000000000000\n", number_for(uuid));
   }
 
   std::string kfd_properties(std::string_view text) {
@@ -85,17 +86,17 @@ class Anonymiser {
                "drm_render_minor", "type", "node_to", "weight", "min_bandwidth", "max_bandwidth"});
     const std::string_view serial = field(text, "unique_id");
     if (serial.empty() || serial == "0") return kept;
-    return kept + fmt::format("unique_id {}\n", stand_in(serial));
+    return kept + fmt::format("unique_id {}\n", number_for(serial));
   }
 
-  std::size_t stand_in(std::string_view secret) {
+  std::size_t number_for(std::string_view secret) {
     return numbers_.emplace(secret, numbers_.size() + 1).first->second;
   }
 
   std::map<std::string, std::size_t> numbers_;
 };
 
-/// Links come last, so that nothing is written through one.
+/// Symbolic links are made last, so that nothing is written through one.
 void save(const Recording& recording, const fs::path& folder) {
   Anonymiser anonymise;
   for (const std::string& entry : recording.entries) {

@@ -90,7 +90,8 @@ CpuSet read_efficiency_cpus(const Tree& tree, const std::vector<CpuSet>& cores) 
   const auto low_power = tree.cpu_list("sys/devices/cpu_lowpower/cpus");
   if (atoms || low_power) return atoms.value_or(CpuSet()) | low_power.value_or(CpuSet());
   if (cores.empty()) return {};
-  // Some x86 kernels give every core the same capacity, so an even measure settles nothing.
+  // Some x86 kernels give every core the same capacity, so equal values fall through to the next
+  // file.
   for (const char* measure : {"cpu_capacity", "cpufreq/cpuinfo_max_freq"}) {
     const auto speed = [&](int cpu) { return tree.number(cpu_file(cpu, measure)).value_or(0); };
     std::vector<int> speeds = sample_cpus(cores);

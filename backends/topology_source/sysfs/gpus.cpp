@@ -36,7 +36,8 @@ bool is_partitioned(const Tree& tree, const PciAddress& address) {
   return mode && mode->ends_with("PX") && mode != "SPX";
 }
 
-/// Numbers the first partition of each device, and all of them under a kernel that gives none.
+/// Numbers the partitions that KFD leaves without a number: the first of each device, and under
+/// older kernels all of them.
 void number_partitions(const Tree& tree, std::vector<KfdGpu>& gpus) {
   std::map<PciAddress, int> listed;
   for (const KfdGpu& gpu : gpus) ++listed[gpu.id.pci];

@@ -81,7 +81,8 @@ PciLocation PciBus::locate(const PciDevice& device) {
   PciLocation location;
   std::string_view folder(device.folder.data(), device.folder.size() - 1);
   location.chain.push_back({device.address, link(device.address, folder)});
-  // Upward to the first folder that is no PCI device: under Hyper-V and VMD, more follow above.
+  // The chain ends at the first folder that is no PCI device, though Hyper-V and VMD have more
+  // above.
   while (true) {
     folder = folder.substr(0, folder.rfind('/'));
     const std::string_view name = folder.substr(folder.rfind('/') + 1);

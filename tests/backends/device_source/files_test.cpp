@@ -116,6 +116,17 @@ BOOST_FIXTURE_TEST_CASE(intel_tiles_are_named_as_the_hierarchy_names_them, GpuFi
   BOOST_TEST(ids_of(discover({{"ZE_AFFINITY_MASK", "0"}})) == "0000:42:00.0/0");
 }
 
+BOOST_FIXTURE_TEST_CASE(an_integrated_gpu_comes_last_and_chooses_no_vendor, GpuFiles) {
+  add_intel("0000:00:02.0", 140, 1);
+  add_intel("0000:03:00.0", 141, 1);
+  root.write("sys/bus/pci/devices/0000:03:00.0/class", "0x030000");
+  BOOST_TEST(ids_of(discover({{"ZE_AFFINITY_MASK", "0"}})) == "0000:03:00.0");
+  BOOST_TEST(ids_of(discover({{"ZE_AFFINITY_MASK", "0"},
+                              {"ZE_ENABLE_PCI_ID_DEVICE_ORDER", "1"}})) == "0000:00:02.0");
+  add_amd("0000:05:00.0");
+  BOOST_TEST(ids_of(discover({})) == "0000:05:00.0");
+}
+
 BOOST_FIXTURE_TEST_CASE(the_commonest_vendor_is_used_even_when_its_gpus_are_hidden, ThreeNvidia) {
   add_amd("0000:05:00.0");
   BOOST_TEST(discover({}).gpus.size() == 3U);

@@ -93,6 +93,21 @@ std::string gpu_ids(const Topology& topology) {
   return std::string(trim(text));
 }
 
+std::string link_words(const Topology& topology) {
+  std::string text;
+  const std::vector<Gpu>& gpus = topology.gpus();
+  for (std::size_t from = 0; from < gpus.size(); ++from) {
+    for (std::size_t to = from + 1; to < gpus.size(); ++to) {
+      const auto link = topology.link(gpus[from].id, gpus[to].id);
+      if (!link) continue;
+      text += fmt::format("{}{}-{} {} {}", text.empty() ? "" : "; ", from, to,
+                          to_string(link->kind), link->mbps);
+      if (link->count > 0) text += fmt::format(" x{}", link->count);
+    }
+  }
+  return text;
+}
+
 const Nic& nic_named(const Topology& topology, std::string_view name) {
   const auto nic = std::ranges::find(topology.nics(), name, &Nic::name);
   BOOST_REQUIRE_MESSAGE(nic != topology.nics().end(), "there is no NIC " << name);

@@ -39,6 +39,8 @@ inline const std::string node_folder = "sys/devices/system/node/";
 /// "0-1 2-3"
 std::string spelt(const std::vector<CpuSet>& sets);
 std::string gpu_ids(const Topology& topology);
+/// The links between gpus(), by their indexes: "0-1 NVLink 50000 x2; 0-2 xGMI 64000".
+std::string link_words(const Topology& topology);
 const Nic& nic_named(const Topology& topology, std::string_view name);
 /// "PIX 24000"
 std::string path_words(const Topology& topology, std::string_view gpu, std::string_view nic);

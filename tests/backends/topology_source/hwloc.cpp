@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <pthread.h>
 
 #include <atomic>
 #include <csignal>
@@ -130,6 +131,42 @@ BOOST_AUTO_TEST_CASE(works_in_a_program_that_has_threads_and_ignores_children) {
   BOOST_TEST(gpus == 40U);
   BOOST_TEST(text_is_refused(crashing_sample(), "libhwloc "));
   std::signal(SIGCHLD, before);
+}
+
+BOOST_AUTO_TEST_CASE(the_caller_does_not_fork) {
+  static int forks = 0;
+  ::pthread_atfork([] { ++forks; }, nullptr, nullptr);
+  BOOST_TEST(load_text(hwloc_sample).gpus().size() == 2U);
+  BOOST_TEST(load_topology("synthetic:core:2 pu:1").cpus().size() == 2);
+  BOOST_TEST(text_is_refused(crashing_sample(), "libhwloc "));
+  BOOST_TEST(forks == 0);
+}
+
+BOOST_AUTO_TEST_CASE(any_character_may_be_in_an_attribute) {
+  for (const auto& [written, meant] :
+       {std::pair{"&lt;BAD&gt;", "<BAD>"}, std::pair{"a/>b", "a/>b"},
+        std::pair{"&#62;&amp;gt;", ">&gt;"}, std::pair{"&quot;&apos;é", "\"'é"}}) {
+    BOOST_TEST(hwloc_with("node7", written).facts().name == meant);
+    const std::string subtype = fmt::format("subtype=\"{}&#9;\" name=\"nvml0\"", written);
+    BOOST_TEST(hwloc_with("name=\"nvml0\"", subtype).gpus().at(0).name == "A100");
+  }
+}
+
+BOOST_AUTO_TEST_CASE(memory_has_the_kind_that_hwloc_names) {
+  const auto beside_node_0 = [](std::string_view subtype) {
+    std::string text = edited(hwloc_sample, "nodeset=\"0x3\"", "nodeset=\"0x7\"");
+    text = edited(text, "<object type=\"NUMANode\" os_index=\"0\"",
+                  fmt::format(R"(<object type="NUMANode" os_index="2" {} cpuset="0x3" )"
+                              R"(complete_cpuset="0x3" nodeset="0x4" complete_nodeset="0x4" )"
+                              R"(local_memory="4096"/><object type="NUMANode" os_index="0")",
+                              subtype));
+    const Topology machine = load_text(text);
+    return fmt::format("{} {}", machine.memory_of({0}).size(), machine.hbm_of({0}).size());
+  };
+  BOOST_TEST(beside_node_0("") == "2 0");
+  BOOST_TEST(beside_node_0("subtype=\"HBM\"") == "1 1");
+  BOOST_TEST(beside_node_0("subtype=\"CXL-DRAM\"") == "1 0");
+  BOOST_TEST(beside_node_0("subtype=\"SPM\"") == "1 0");
 }
 
 BOOST_AUTO_TEST_CASE(hwloc_variables_have_no_say) {

@@ -44,12 +44,35 @@ BOOST_AUTO_TEST_CASE(aurora_has_tiles_and_hbm) {
   BOOST_TEST(to_string(machine.gpus().at(7).id) == "0001:18:00.0/1");
   BOOST_TEST(machine.facts().numa_nodes.at(3).cpus == CpuSet::parse("52-103,156-207"));
   BOOST_TEST(machine.domains().size() == 2U);
+  BOOST_TEST(machine.memory_of({60}) == std::vector{1});
+  BOOST_TEST(machine.hbm_of({60}) == std::vector{3});
 }
 
 BOOST_AUTO_TEST_CASE(gh200_has_nodes_without_cpus) {
   const Topology machine = testing::preset(" GH200 ");
   BOOST_TEST(machine.facts().numa_nodes.size() == 8U);
   BOOST_TEST(machine.domains().size() == 4U);
+}
+
+BOOST_AUTO_TEST_CASE(they_have_their_published_links) {
+  const auto row = [](std::string_view name, int from) {
+    const Topology machine = testing::preset(name);
+    std::string rates;
+    for (const Gpu& gpu : machine.gpus()) {
+      rates += fmt::format("{} ", machine.link_mbps(machine.gpus()[from].id, gpu.id) / 1000);
+    }
+    return rates;
+  };
+  BOOST_TEST(row("frontier", 0) == "0 200 50 0 0 0 100 0 ");
+  BOOST_TEST(row("frontier", 5) == "0 50 0 0 200 0 0 50 ");
+  BOOST_TEST(row("dgx-1", 0) == "0 25 25 50 50 0 0 0 ");
+  BOOST_TEST(row("dgx-1", 6) == "0 0 25 0 25 50 0 50 ");
+  BOOST_TEST(row("bridged-pairs", 2) == "0 0 0 300 ");
+  BOOST_TEST(row("dgx-a100", 7) == "300 300 300 300 300 300 300 0 ");
+  BOOST_TEST(row("perlmutter", 1) == "100 0 100 100 ");
+  BOOST_TEST(row("gh200", 1) == "150 0 150 150 ");
+  BOOST_TEST(row("aurora", 2) == "15 15 0 185 15 15 15 15 15 15 15 15 ");
+  BOOST_TEST(!testing::preset("two-socket").has_links());
 }
 
 BOOST_AUTO_TEST_CASE(an_unknown_name_lists_them) {

@@ -23,8 +23,16 @@ expect_equal "$(jq -c '.paths[3] | [.from, .to, .type, .mbps]' machine.json)" \
 # Six pairs of GPUs and eight of a GPU and a NIC, each once.
 expect_equal "$(jq -c '.paths | map([.from, .to] | sort) | [length, (unique | length)]' machine.json)" \
   "[14,14]"
-expect_in "$(topo --topology preset:gh200 --format yaml)" '{id: 4, cpus: [], memory: true, kind: special}'
+expect_in "$(topo --topology preset:gh200 --format yaml)" '{id: 4, cpus: [], memory: true, kind: "special"}'
 expect_in "$(topo --topology preset:gh200 --format svg)" "</svg>"
+
+table=$(topo --topology preset:dgx-1)
+expect_in "$table" "GPU0  X     NV1   NV1   NV2   NV2   SYS   SYS   SYS   PIX"
+expect_in "$table" "NV#: NVLink 50 GB/s one way between 0-3 0-4 1-2 1-5 2-3 4-7 5-6 6-7."
+expect_in "$(topo --topology preset:aurora)" "GPU0   X     DEV   XE"
+expect_equal "$(topo --topology preset:bridged-pairs --format json | jq -c '.links[1], (.links | length)')" \
+  '{"from":"0000:81:00.0","to":"0000:c1:00.0","kind":"NVLink","mbps":300000,"count":12}
+2'
 
 expect_in "$(RANKFIT_TOPOLOGY=preset:aurora topo)" "aurora: "
 expect_in "$(RANKFIT_TOPOLOGY=preset:aurora topo --topology preset:gh200)" "gh200: "

@@ -24,6 +24,26 @@ expect_equal "$(query hwloc/eas-tioga.xml '[.gpus[] | [.id, .numa]]')" \
   "$(query preset:frontier '[.gpus[] | [.id, .numa]]')"
 expect_equal "$(query hwloc/dgx2h-16xv100.xml '.gpus | length')" 16
 
+links='[.links[] | "\(.kind) \(.mbps)"] | group_by(.) | map("\(length) \(.[0])")'
+expect_equal "$(query hwloc/dgx2h-16xv100.xml "$links")" '["120 NVSwitch 150000"]'
+expect_equal "$(query nccl/dgx-a100.xml "$links")" "$(query preset:dgx-a100 "$links")"
+expect_equal "$(query nccl/rccl-mi300x-8p.xml "$links")" '["28 xGMI 64000"]'
+expect_equal "$(query hwloc/eas-tioga.xml .links)" "$(query preset:frontier .links)"
+expect_equal "$(query hwloc/tuolumne-mi300a-cpx.xml "$links")" '["60 on-device 200000","216 xGMI 100000"]'
+expect_equal "$(query hwloc/knl-snc4-flat-hwloc1.xml '[.numa[] | select(.kind == "hbm").id]')" "[4,5,6,7]"
+expect_in "$(query hwloc/deep-dam-v100-fpga.xml .notes)" "does not place the Intel accelerator"
+
+# The archive has only KFD's files, which go into a capture of this machine.
+"$RANKFIT" topo --capture "$work/kfd" >/dev/null 2>&1
+rm -rf "$work/kfd/proc/driver" "$work/kfd/sys/bus" "$work/kfd/sys/class/kfd"
+mkdir -p "$work/kfd/sys/class/kfd/kfd"
+tar -xzf sysfs/amd-kfd-mi300-cpx.tar.gz -C "$work/kfd/sys/class/kfd/kfd"
+expect_equal "$(query "$work/kfd" "$links")" '["217 on-device 819200","1736 xGMI 64000"]'
+
+# A command that was copied away from its helper still reads hwloc's files.
+cp "$RANKFIT" "$work/rankfit"
+expect_equal "$(RANKFIT=$work/rankfit query hwloc/dgx2h-16xv100.xml "$links")" '["120 NVSwitch 150000"]'
+
 # On p4d a host bridge is a bus, and every path is through the CPU.
 expect_equal "$(query odd/aws-p4d-trimmed.xml '[.gpus[] | [.id[5:7], .best_nic[5:7]]] | unique')" \
   '[["10","10"],["20","20"],["90","90"],["a0","a0"]]'

@@ -50,6 +50,21 @@ BOOST_AUTO_TEST_CASE(a_switch_is_drawn_where_devices_share_one) {
   BOOST_TEST(switches("frontier") == 0U);
 }
 
+BOOST_AUTO_TEST_CASE(links_are_arcs_or_one_bar) {
+  const auto drawn = [](std::string_view name) {
+    return parse_xml(machine_svg(testing::preset(name)));
+  };
+  const auto arcs = [](const pugi::xml_document& svg) {
+    return svg.select_nodes("//path[contains(@d, 'C')]").size();
+  };
+  BOOST_TEST(arcs(drawn("dgx-1")) == 16U);
+  BOOST_TEST(arcs(drawn("frontier")) == 12U);
+  BOOST_TEST(labels(drawn("frontier"), "xGMI ") == 3U);
+  BOOST_TEST(arcs(drawn("dgx-a100")) == 0U);
+  BOOST_TEST(labels(drawn("dgx-a100"), "NVSwitch 300 GB/s") == 1U);
+  BOOST_TEST(labels(drawn("two-socket"), "Links") == 0U);
+}
+
 BOOST_AUTO_TEST_CASE(what_a_rank_holds_has_its_colour) {
   const Topology machine = testing::preset("two-socket");
   const PlacedNic nic{"mlx5_0", machine.nics()[0].location.address()};
@@ -75,7 +90,7 @@ BOOST_AUTO_TEST_CASE(names_stay_text_and_a_lost_device_is_still_drawn) {
   const pugi::xml_document svg = parse_xml(machine_svg(Topology(facts)));
   BOOST_TEST(svg.child("svg").child_value("title") == "<script>&\\x01");
   BOOST_TEST(labels(svg, "NIC <<<") == 1U);
-  BOOST_TEST(labels(svg, "Near no one NUMA node") == 1U);
+  BOOST_TEST(labels(svg, "Near no single NUMA node") == 1U);
   BOOST_TEST(labels(svg, "GPU ") == 4U);
 }
 

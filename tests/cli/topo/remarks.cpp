@@ -42,6 +42,20 @@ BOOST_AUTO_TEST_CASE(no_cores_a_cpuset_and_a_port_that_is_down) {
   BOOST_TEST(mentions(table(), "mlx5_1 SYS"));
 }
 
+BOOST_AUTO_TEST_CASE(nothing_is_left_out_in_silence) {
+  facts.gpus[0].pci_class = 0x0300;
+  facts.gpus[0].pci_device = 0x1fb0;
+  facts.gpus[1].name = "Tesla T4";
+  facts.nics[1].ports[0].megabits = 100'000;
+  facts.other_accelerators = {{PciAddress::parse("3b:00.0"), "FPGA"}};
+  facts.isolated_cpus = {3};
+  for (const char* words :
+       {"3 GPUs", "also has the GPU 0000:13:00.0", "of different models",
+        "--nics names them: mlx5_1", "the FPGA at 0000:3b:00.0", "Isolated CPUs: 3"}) {
+    BOOST_TEST(mentions(table(), words));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_name_cannot_drive_the_terminal) {
   facts.name = facts.nics[0].name = facts.gpus[0].name = "\x1b[2J";
   BOOST_TEST(table().find('\x1b') == std::string::npos);
