@@ -11,6 +11,13 @@ using Cells = std::vector<std::string_view>;
 
 bool is_number(std::string_view cell) { return parse_decimal(cell).has_value(); }
 
+/// A spreadsheet's errors start with # too, and must not make their row vanish.
+bool is_comment(std::string_view line) {
+  constexpr std::array errors{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"};
+  return line.starts_with('#') &&
+         std::ranges::none_of(errors, [&](const char* error) { return line.starts_with(error); });
+}
+
 /// Semicolons and tabs come first, as files with those may have commas inside their cells. Titles
 /// may hold anything, so the line with most digits decides.
 char separator_of(std::string_view text) {
@@ -114,7 +121,7 @@ class CsvTable {
   void for_each_filled_row(Visit visit) const {
     Cells cells;
     for_each_line(text_, [&](std::string_view line) {
-      if (trim(line).starts_with('#')) return;
+      if (is_comment(trim(line))) return;
       split_cells(line, separator_, cells);
       if (filled_width(cells) > 0) visit(cells);
     });

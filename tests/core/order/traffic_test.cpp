@@ -92,6 +92,7 @@ BOOST_AUTO_TEST_CASE(bad_csv_gets_the_line_and_the_cause) {
   expect_bad_traffic("from,to,bytes\n0,1,\"1,500\"\n", "line 2: '1,500' is not a number of bytes");
   expect_bad_traffic("from,to,bytes\n0,1,1,500\n", "line 2: the row has more than 3 cells");
   expect_bad_traffic("from,to,bytes\nx,1,5\n0,1,5\n", "line 2: 'x' is not a rank's number");
+  expect_bad_traffic("from,to,bytes\n#REF!,1,5\n0,1,5\n", "line 2: '#REF!' is not a rank's number");
   expect_bad_traffic("0,4194304,5\n", "limit of 4194304");
   BOOST_TEST(fails_with(ErrorKind::input,
                         "line 1: there is no rank 4: the job has 4 ranks, counted from 0",
