@@ -7,6 +7,7 @@
 #include <rankfit/load_topology.hpp>
 #include <set>
 
+#include "api/machine/chosen_topology.hpp"
 #include "api/order/traffic_source.hpp"
 #include "base/fail.hpp"
 #include "base/posix/files.hpp"
@@ -79,16 +80,15 @@ Slots plain_slots(const std::vector<HostEntry>& hosts, int each, int ranks,
   return slots;
 }
 
-std::vector<Host> with_machines(std::vector<HostEntry> entries, const OrderRequest& request,
-                                const std::string& job_source) {
+std::vector<Host> with_machines(std::vector<HostEntry> entries, const OrderRequest& request) {
   const std::string folder = std::filesystem::path(request.hostfile).parent_path();
   std::map<std::string, Topology> machines;
   std::vector<Host> hosts;
   for (HostEntry& entry : entries) {
     const std::string& source = entry.topology;
     if (!machines.contains(source))
-      machines.emplace(source,
-                       source.empty() ? load_topology(job_source) : load_topology(source, folder));
+      machines.emplace(source, source.empty() ? chosen_topology(request.topology, Links::read)
+                                              : load_topology(source, folder));
     hosts.push_back({std::move(entry.name), machines.at(source),
                      request.ranks_per_node ? request.ranks_per_node : entry.slots,
                      request.ranks_per_node ? request.ranks_per_node : entry.max_slots});
@@ -121,15 +121,14 @@ void describe_nodes(const OrderRequest& request, OrderJob& job) {
            counted(entries.size(), "node"), *request.ranks_per_node);
   }
   const char* variable = std::getenv("RANKFIT_TOPOLOGY");
-  const std::string source =
-      request.topology.empty() && variable != nullptr ? variable : request.topology;
-  if (request.ranks_per_node && source.empty() &&
+  const bool names_machine = !request.topology.empty() || (variable != nullptr && *variable != 0);
+  if (request.ranks_per_node && !names_machine &&
       std::ranges::all_of(entries, &std::string::empty, &HostEntry::topology)) {
     refuse_placement_options(request.placement);
     job.slots = plain_slots(entries, *request.ranks_per_node, ranks, network);
     return;
   }
-  job.hosts = with_machines(std::move(entries), request, source);
+  job.hosts = with_machines(std::move(entries), request);
   job.plan = plan(job.hosts, ranks, request.placement);
   job.slots = slots_of_plan(*job.plan, job.hosts, network);
 }

@@ -80,8 +80,9 @@ svg::Shape legend(int slots_a_cell) {
   };
   add_key(inside_colour, "inside a node");
   add_key(between_colour, "between nodes");
-  const std::string words = fmt::format(
-      "A row or column is {}, node by node. Darker cells have more bytes.", counted(slots_a_cell, "slot"));
+  const std::string words =
+      fmt::format("A row or column is {}, node by node. Darker cells have more bytes.",
+                  counted(slots_a_cell, "slot"));
   shape.add(svg::label(words, 520, 16), shape.width, 0);
   return shape;
 }

@@ -47,16 +47,18 @@ struct NodeReport {
 /// Reads the machine once, for the pick and for the slots.
 class MachineReadOnce : public TopologySource {
  public:
-  explicit MachineReadOnce(const TopologySource& source) : source_(source) {}
+  MachineReadOnce(const TopologySource& source, bool with_links)
+      : source_(source), with_links_(with_links) {}
 
   [[nodiscard]] Topology topology() const override {
-    if (!topology_) topology_ = source_.topology();
+    if (!topology_) topology_ = with_links_ ? source_.topology_with_links() : source_.topology();
     return *topology_;
   }
   [[nodiscard]] ProcessFacts process() const override { return source_.process(); }
 
  private:
   const TopologySource& source_;
+  bool with_links_;
   mutable std::optional<Topology> topology_;
 };
 
@@ -154,7 +156,7 @@ std::vector<NewRank> decide_ranks(const std::vector<NodeReport>& nodes, const Gr
 NewRank choose_rank(Communicator& job, const TopologySource& source, const DeviceSource& devices,
                     const std::vector<Neighbour>& neighbours, const Grid* grid,
                     const OrderOptions& options) {
-  const MachineReadOnce machine(source);
+  const MachineReadOnce machine(source, options.use_gpus);
   agree(job, [&] { check_arguments(job, neighbours, grid, options); });
   RankReport own =
       agree(job, [&] { return report_rank(job, machine, devices, neighbours, options); });

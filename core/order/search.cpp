@@ -55,8 +55,11 @@ void Search::regroup(Candidate& candidate) {
       traffic_.between(groups_of_ranks(inner, candidate.rank_at), inner.count());
   const std::vector<Level> outer = levels_over(inner, levels_.subspan(1));
   // Each level down gets less, or the work would multiply with the depth of the tree.
-  const Budget less{(budget_.starts + 1) / 2, budget_.tries, budget_.rounds, 1, 1,
-                    budget_.sweeps / 2};
+  Budget less = budget_;
+  less.starts = (less.starts + 1) / 2;
+  less.finalists = 1;
+  less.reheats = 0;
+  less.sweeps /= 2;
   const Arrangement group_at = Search(between, outer, less, random_).best(identity(inner.count()));
   offer(candidate, with_groups_moved(inner, candidate.rank_at, group_at));
 }

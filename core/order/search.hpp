@@ -11,7 +11,7 @@ struct Budget {
   int tries = 1;            ///< for each bisection
   int rounds = 1;           ///< of bisecting neighbouring groups again
   int finalists = 1;        ///< how many of the best starts are annealed
-  int reheats = 1;          ///< how often the winner is annealed again
+  int reheats = 0;          ///< how often the winner is annealed again
   std::int64_t sweeps = 0;  ///< for each annealing, in looks at every edge
 };
 

@@ -21,6 +21,20 @@ struct PlainNode {
   testing::FakeDeviceSource devices{VisibleGpus()};
 };
 
+/// As on a live machine, where the links are slow to read.
+struct LinksOnRequest : testing::FakeTopologySource {
+  using FakeTopologySource::FakeTopologySource;
+
+  [[nodiscard]] Topology topology() const override {
+    MachineFacts facts = topology_with_links().facts();
+    facts.gpu_links.clear();
+    return Topology(facts);
+  }
+  [[nodiscard]] Topology topology_with_links() const override {
+    return FakeTopologySource::topology();
+  }
+};
+
 /// Each rank talks to the one half the job away.
 std::vector<Neighbour> opposite(const Communicator& job) {
   return {{(job.rank() + job.size() / 2) % job.size(), 100}};
@@ -85,7 +99,7 @@ BOOST_AUTO_TEST_CASE(a_ring_follows_the_links_of_the_gpus_picked_or_named) {
       return planned.ranks[named ? rank * 3 % 8 : rank].gpus[0].id;
     };
     const std::vector<int> holder = holders(cluster, [&](Communicator& job) {
-      const testing::FakeTopologySource bound(frontier, planned.ranks[job.rank()].cpus);
+      const LinksOnRequest bound(frontier, planned.ranks[job.rank()].cpus);
       return new_cart_rank(job, bound, testing::FakeDeviceSource(frontier), {8}, {1},
                            {.gpu = named ? std::optional(gpu_of(job.rank())) : std::nullopt});
     });
