@@ -7,6 +7,12 @@ endif()
 rankfit_component(backends EXCEPT "/(mpi|simulated|fake)/|${left_out}"
   PUBLIC rankfit_core pugixml::pugixml
   PRIVATE Boost::headers Threads::Threads ${CMAKE_DL_LIBS})
+set(helpers ${CMAKE_INSTALL_FULL_LIBEXECDIR}/rankfit)
+file(RELATIVE_PATH lib_to_helpers ${CMAKE_INSTALL_FULL_LIBDIR} ${helpers})
+file(RELATIVE_PATH bin_to_helpers ${CMAKE_INSTALL_FULL_BINDIR} ${helpers})
+target_compile_definitions(rankfit_backends PRIVATE
+  RANKFIT_LIB_TO_HELPERS="${lib_to_helpers}" RANKFIT_BIN_TO_HELPERS="${bin_to_helpers}")
+
 if(RANKFIT_WITH_HWLOC)
   # libhwloc is opened when a file needs it, not linked: loading it would slow every `rankfit run`.
   target_include_directories(rankfit_backends SYSTEM PRIVATE ${hwloc_INCLUDE_DIRS})
@@ -22,13 +28,8 @@ if(RANKFIT_WITH_HWLOC)
   # Whatever can load a machine links rankfit_api, which is defined after this folder.
   cmake_language(DEFER DIRECTORY ${PROJECT_SOURCE_DIR}
     CALL add_dependencies rankfit_api rankfit_hwloc_helper)
-
-  set(helpers ${CMAKE_INSTALL_FULL_LIBEXECDIR}/rankfit)
-  file(RELATIVE_PATH lib_to_helpers ${CMAKE_INSTALL_FULL_LIBDIR} ${helpers})
-  file(RELATIVE_PATH bin_to_helpers ${CMAKE_INSTALL_FULL_BINDIR} ${helpers})
   target_compile_definitions(rankfit_backends PRIVATE
-    RANKFIT_HWLOC_LIBDIR="${hwloc_LIBDIR}" RANKFIT_HWLOC_HELPER="${helper}"
-    RANKFIT_LIB_TO_HELPERS="${lib_to_helpers}" RANKFIT_BIN_TO_HELPERS="${bin_to_helpers}")
+    RANKFIT_HWLOC_LIBDIR="${hwloc_LIBDIR}" RANKFIT_HWLOC_HELPER="${helper}")
 endif()
 
 rankfit_component(fakes

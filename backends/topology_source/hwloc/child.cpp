@@ -1,8 +1,6 @@
 #include "backends/topology_source/hwloc/child.hpp"
 
-#include <dlfcn.h>
 #include <fcntl.h>
-#include <link.h>
 #include <spawn.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -11,8 +9,8 @@
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
-#include <filesystem>
 
+#include "backends/process/helper_programs.hpp"
 #include "backends/topology_source/hwloc/serve.hpp"
 #include "base/fail.hpp"
 #include "base/posix/argument_vector.hpp"
@@ -25,30 +23,6 @@ namespace rankfit::hwloc {
 namespace {
 
 constexpr std::string_view starting_child = "start a process for libhwloc";
-
-/// The folder of the shared library or the program that holds this code.
-std::filesystem::path own_binary_folder() {
-  Dl_info symbol{};
-  link_map* object = nullptr;
-  ::dladdr1(starting_child.data(), &symbol, reinterpret_cast<void**>(&object), RTLD_DL_LINKMAP);
-  const bool shared = object != nullptr && object->l_name[0] != '\0';
-  std::error_code unknown;
-  return std::filesystem::canonical(shared ? object->l_name : "/proc/self/exe", unknown)
-      .parent_path();
-}
-
-/// Looks from an installed library, an installed command, a program beside the helper, and from the
-/// library and the command of a build tree.
-std::optional<std::string> find_helper() {
-  const std::filesystem::path start = own_binary_folder();
-  if (start.empty()) return std::nullopt;
-  for (const char* folder : {RANKFIT_LIB_TO_HELPERS, RANKFIT_BIN_TO_HELPERS, ".",
-                             "../libexec/rankfit", "libexec/rankfit"}) {
-    const std::filesystem::path helper = start / folder / RANKFIT_HWLOC_HELPER;
-    if (::access(helper.c_str(), X_OK) == 0) return helper.lexically_normal();
-  }
-  return std::nullopt;
-}
 
 /// The request waits in a file in memory, so that a helper that dies cannot raise SIGPIPE here.
 pid_t spawn_helper(const std::string& helper, Request request, int pipe) {
@@ -120,7 +94,7 @@ MachineFacts read_in_child(Request request) {
   if (::pipe2(ends.data(), O_CLOEXEC) != 0) fail_to(starting_child);
   Descriptor from_child(ends[0]);
   Descriptor to_parent(ends[1]);
-  const std::optional<std::string> helper = find_helper();
+  const std::optional<std::string> helper = find_helper(RANKFIT_HWLOC_HELPER);
   const pid_t child = helper ? spawn_helper(*helper, std::move(request), to_parent.get())
                              : fork_child(request, library, to_parent.get());
   to_parent = Descriptor();
