@@ -1,5 +1,9 @@
 cmake_minimum_required(VERSION 3.22)
-project(rankfit VERSION 0.1.0 LANGUAGES C CXX
+file(STRINGS api/include/rankfit/version.h version REGEX "_(MAJOR|MINOR|PATCH) [0-9]+$")
+list(TRANSFORM version REPLACE ".* " "")
+list(JOIN version . version)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS api/include/rankfit/version.h)
+project(rankfit VERSION ${version} LANGUAGES C CXX
         DESCRIPTION "Gives each rank of a parallel job its cores, memory, GPU and NIC")
 
 option(RANKFIT_WITH_MPI "Build the MPI entry points and rankfit show" ON)

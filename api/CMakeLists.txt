@@ -1,6 +1,7 @@
-rankfit_component(api EXCEPT "^(mpi|scenario)/"
+rankfit_component(api EXCEPT "^(c|mpi|scenario)/"
   PUBLIC rankfit_backends
   PRIVATE nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp)
+add_subdirectory(c)
 
 # Scenarios run on the fakes, which the main library does not link.
 rankfit_component(scenario FOLDERS scenario

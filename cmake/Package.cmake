@@ -49,8 +49,10 @@ function(rankfit_pkgconfig library description)
 endfunction()
 
 rankfit_library(rankfit FILE rankfit DESCRIPTION "${PROJECT_DESCRIPTION}"
-  COMPONENTS base topology transport core backends api
-  PUBLIC cereal::cereal)
+  COMPONENTS base topology transport core backends api c c_handles
+  PUBLIC $<BUILD_INTERFACE:cereal::cereal>)
+add_dependencies(rankfit_shared_rankfit rankfit_gpu_query)
+install(TARGETS rankfit_gpu_query DESTINATION ${CMAKE_INSTALL_LIBDIR}/rankfit)
 rankfit_library(testing FILE rankfit_testing
   DESCRIPTION "A simulated cluster and fake machines, for testing programs that use rankfit"
   COMPONENTS fakes
@@ -59,7 +61,7 @@ if(RANKFIT_WITH_MPI)
   # The installed package chooses MPI's target by the languages of the project that finds it.
   rankfit_library(mpi FILE rankfit_mpi
     DESCRIPTION "The MPI and C entry points of rankfit; build with your MPI's compiler wrapper"
-    COMPONENTS mpi
+    COMPONENTS mpi c_handles
     PUBLIC rankfit::rankfit $<BUILD_INTERFACE:MPI::MPI_CXX>)
   install(FILES api/fortran/rankfit.f90 DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/rankfit)
 endif()

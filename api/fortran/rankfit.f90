@@ -4,7 +4,7 @@ module rankfit
   use, intrinsic :: iso_c_binding
   implicit none
   private
-  public :: rankfit_place, rankfit_apply, rankfit_free
+  public :: rankfit_set_option, rankfit_place, rankfit_apply, rankfit_free
 
   integer, parameter, public :: RANKFIT_SUCCESS = 0, RANKFIT_ERROR_OTHER = 1, &
     RANKFIT_ERROR_INPUT = 2, RANKFIT_ERROR_TOPOLOGY = 3, RANKFIT_ERROR_DEVICE = 4, &
@@ -12,8 +12,14 @@ module rankfit
     RANKFIT_ERROR_WIRE = 8, RANKFIT_ERROR_PROTOCOL = 9, RANKFIT_ERROR_TRANSPORT = 10
   integer, parameter, public :: RANKFIT_REQUIRE_GPU = 1, RANKFIT_DIVIDE_CPUS = 2, &
     RANKFIT_WIDEN_CPUS = 4
-  integer, parameter, public :: RANKFIT_MEMORY_NONE = 0, RANKFIT_MEMORY_LOCAL = 1, &
-    RANKFIT_MEMORY_PREFERRED = 2, RANKFIT_MEMORY_INTERLEAVE = 3
+  integer, parameter, public :: RANKFIT_MEMORY_AS_PLACED = -1, RANKFIT_MEMORY_NONE = 0, &
+    RANKFIT_MEMORY_LOCAL = 1, RANKFIT_MEMORY_PREFERRED = 2, RANKFIT_MEMORY_INTERLEAVE = 3, &
+    RANKFIT_MEMORY_HBM = 4
+
+  ! It needs no freeing, and can be copied.
+  type, public :: rankfit_options
+    character(:), allocatable, private :: words  ! names and values, each with a null after it
+  end type
 
   type, public :: rankfit_gpu
     integer :: ordinal = -1  ! the argument for cudaSetDevice or hipSetDevice
@@ -37,6 +43,7 @@ module rankfit
     type(rankfit_finding), allocatable :: findings(:)
     character(:), allocatable :: error_message
     type(c_ptr), private :: handle = c_null_ptr
+    integer :: cores = 0  ! how many cores the CPUs are on: the argument for omp_set_num_threads
   end type
 
   ! Each is spelt out, as gfortran 12 miscompiles these calls through a shared abstract interface.
@@ -45,6 +52,29 @@ module rankfit
       import
       integer(c_int), value :: comm, flags
       type(c_ptr), intent(out) :: handle
+    end function
+    integer(c_int) function c_place_with(comm, options, handle) bind(c, name='rankfit_place_with_f')
+      import
+      integer(c_int), value :: comm
+      type(c_ptr), value :: options
+      type(c_ptr), intent(out) :: handle
+    end function
+    integer(c_int) function c_options_create(options) bind(c, name='rankfit_options_create')
+      import
+      type(c_ptr), intent(out) :: options
+    end function
+    integer(c_int) function c_options_set(options, name, text) bind(c, name='rankfit_options_set')
+      import
+      type(c_ptr), value :: options
+      character(kind=c_char), intent(in) :: name(*), text(*)
+    end function
+    subroutine c_options_free(options) bind(c, name='rankfit_options_free')
+      import
+      type(c_ptr), value :: options
+    end subroutine
+    integer(c_int) function c_core_count(handle) bind(c, name='rankfit_core_count')
+      import
+      type(c_ptr), value :: handle
     end function
     subroutine c_free(handle) bind(c, name='rankfit_free')
       import
@@ -141,15 +171,32 @@ module rankfit
 
 contains
 
+  ! Names and values are the command's, such as 'reserve' and '0,8'. rankfit_place checks them.
+  subroutine rankfit_set_option(options, name, value)
+    type(rankfit_options), intent(inout) :: options
+    character(*), intent(in) :: name, value
+
+    if (.not. allocated(options%words)) options%words = ''
+    options%words = options%words//c_word(name)//c_word(value)
+  end subroutine
+
   ! Collective: all ranks get the same status. With mpi_f08, pass comm%MPI_VAL.
-  subroutine rankfit_place(comm, placement, status, flags)
+  subroutine rankfit_place(comm, placement, status, flags, options)
     integer, intent(in) :: comm
     type(rankfit_placement), intent(inout) :: placement
     integer, intent(out) :: status
     integer, intent(in), optional :: flags
+    type(rankfit_options), intent(in), optional :: options
+    type(c_ptr) :: c_options
 
     call rankfit_free(placement)
-    status = c_place(int(comm, c_int), or_zero(flags), placement%handle)
+    if (present(options)) then
+      c_options = options_for_c(or_else(flags, 0), options)
+      status = c_place_with(int(comm, c_int), c_options, placement%handle)
+      call c_options_free(c_options)
+    else
+      status = c_place(int(comm, c_int), or_else(flags, 0), placement%handle)
+    end if
     call copy_from_handle(placement)
   end subroutine
 
@@ -159,7 +206,7 @@ contains
     integer, intent(out) :: status
     integer, intent(in), optional :: memory_policy
 
-    status = c_apply(placement%handle, or_zero(memory_policy))
+    status = c_apply(placement%handle, or_else(memory_policy, RANKFIT_MEMORY_AS_PLACED))
     call copy_from_handle(placement)
   end subroutine
 
@@ -171,6 +218,43 @@ contains
     placement%handle = c_null_ptr
   end subroutine
 
+  ! A failure stays with the handle, so that rankfit_place reports it on all ranks.
+  type(c_ptr) function options_for_c(flags, options) result(handle)
+    integer(c_int), intent(in) :: flags
+    type(rankfit_options), intent(in) :: options
+    type(rankfit_options) :: all
+    integer :: name_at, value_at, status
+
+    all%words = ''
+    if (iand(flags, RANKFIT_REQUIRE_GPU) /= 0) call rankfit_set_option(all, 'require-gpu', 'true')
+    select case (iand(flags, not(RANKFIT_REQUIRE_GPU)))
+    case (0)
+    case (RANKFIT_DIVIDE_CPUS)
+      call rankfit_set_option(all, 'cpu-policy', 'divide')
+    case (RANKFIT_WIDEN_CPUS)
+      call rankfit_set_option(all, 'cpu-policy', 'widen')
+    case default
+      call rankfit_set_option(all, 'cpu-policy', 'unknown flags, or both CPU flags')
+    end select
+    if (allocated(options%words)) all%words = all%words//options%words
+
+    status = c_options_create(handle)
+    name_at = 1
+    do while (name_at <= len(all%words))
+      value_at = name_at + index(all%words(name_at:), c_null_char)
+      status = c_options_set(handle, all%words(name_at:), all%words(value_at:))
+      name_at = value_at + index(all%words(value_at:), c_null_char)
+    end do
+  end function
+
+  function c_word(text) result(word)
+    character(*), intent(in) :: text
+    character(:), allocatable :: word
+
+    word = trim(adjustl(text))//c_null_char
+    word = word(:index(word, c_null_char))  ! The text may have ended in a null already.
+  end function
+
   subroutine copy_from_handle(placement)
     type(rankfit_placement), intent(inout) :: placement
     type(rankfit_placement) :: copy
@@ -180,6 +264,7 @@ contains
     handle = placement%handle
     copy%handle = handle
     copy%local_rank = c_local_rank(handle)
+    copy%cores = c_core_count(handle)
     copy%cpus = [(c_cpu(handle, i), i = 0, c_cpu_count(handle) - 1)]
     copy%numa = [(c_numa(handle, i), i = 0, c_numa_count(handle) - 1)]
     call copy_text(c_error_message(handle), copy%error_message)
@@ -212,11 +297,12 @@ contains
     if (len(text) > 0) text = transfer(letters, text)
   end subroutine
 
-  integer(c_int) function or_zero(number)
+  integer(c_int) function or_else(number, usual)
     integer, intent(in), optional :: number
+    integer, intent(in) :: usual
 
-    or_zero = 0
-    if (present(number)) or_zero = int(number, c_int)
+    or_else = int(usual, c_int)
+    if (present(number)) or_else = int(number, c_int)
   end function
 
 end module

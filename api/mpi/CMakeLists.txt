@@ -1,1 +1,2 @@
-rankfit_component(mpi FOLDERS . ../../backends/communicator/mpi PUBLIC rankfit_api MPI::MPI_CXX)
+rankfit_component(mpi FOLDERS . ../../backends/communicator/mpi
+  PUBLIC rankfit_c rankfit_c_handles MPI::MPI_CXX)

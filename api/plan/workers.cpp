@@ -61,7 +61,8 @@ int ordinal_named(std::string_view name, const VisibleGpus& devices) {
   if (word.starts_with("cuda:")) word.erase(0, word.find(':') + 1);
   if (const auto ordinal = parse_integer<long long>(word)) {
     if (*ordinal >= 0 && *ordinal < std::ssize(visible)) return static_cast<int>(*ordinal);
-    refuse("there is no GPU with ordinal {}; this process sees {}", *ordinal, counted(visible.size(), "GPU"));
+    refuse("there is no GPU with ordinal {}; this process sees {}", *ordinal,
+           counted(visible.size(), "GPU"));
   }
   const auto id = word.find(':') != word.npos ? std::optional(GpuId::parse(word)) : std::nullopt;
   const auto matches = [&](const VisibleGpu& gpu) {
@@ -72,7 +73,8 @@ int ordinal_named(std::string_view name, const VisibleGpus& devices) {
     return static_cast<int>(std::ranges::find_if(visible, matches) - visible.begin());
   }
   refuse("{} names {} of the {} that this process sees; give an ordinal, a UUID or a PCI address",
-         in_quotes(name), count > 1 && !word.empty() ? "several" : "none", counted(visible.size(), "GPU"));
+         in_quotes(name), count > 1 && !word.empty() ? "several" : "none",
+         counted(visible.size(), "GPU"));
 }
 
 /// Those of the node's GPUs that other workers may have been given.
@@ -92,9 +94,9 @@ Plan share_of_gpu(const Topology& topology, const GpuId& gpu, const PlanOptions&
   });
   if (own == node.ranks.end()) refuse("the options leave out the GPU {}", to_string(gpu));
   Plan share{{*own}};
-  std::ranges::copy_if(node.findings, std::back_inserter(share.findings), [&](const Finding& finding) {
-    return std::ranges::binary_search(finding.ranks, own->rank);
-  });
+  std::ranges::copy_if(
+      node.findings, std::back_inserter(share.findings),
+      [&](const Finding& finding) { return std::ranges::binary_search(finding.ranks, own->rank); });
   return share;
 }
 
@@ -138,7 +140,8 @@ Plan plan_workers(const Parent& parent, std::optional<int> count, const PlaceOpt
     if (visible.empty()) planned.gpus_per_rank = 0;
   }
   if (options.require_gpu && planned.gpus_per_rank == 0) {
-    fail(ErrorKind::device, "a GPU is required, but the workers get none: {}", parent.devices.detail);
+    fail(ErrorKind::device, "a GPU is required, but the workers get none: {}",
+         parent.devices.detail);
   }
   Plan workers = plan(parent.topology, count, planned);
   for (Placement& worker : workers.ranks) {

@@ -14,6 +14,14 @@ namespace {
 struct Call {
   explicit Call(int flags, MPI_Comm comm = MPI_COMM_WORLD)
       : status(rankfit_place(comm, flags, &handle)) {}
+  explicit Call(const std::vector<OptionSetting>& settings) {
+    rankfit_options* options = nullptr;
+    rankfit_options_create(&options);
+    for (const auto& [name, value] : settings)
+      rankfit_options_set(options, name.c_str(), value.c_str());
+    status = rankfit_place_with(MPI_COMM_WORLD, options, &handle);
+    rankfit_options_free(options);
+  }
   Call(const Call&) = delete;
   Call& operator=(const Call&) = delete;
   ~Call() { rankfit_free(handle); }
@@ -38,6 +46,8 @@ void check_getters() {
   const rankfit_placement* const got = call.handle;
   expect(call.status == RANKFIT_SUCCESS && *rankfit_error_message(got) == '\0', "C places");
   expect(rankfit_local_rank(got) == wanted.local_rank, "C reads the local rank");
+  expect(rankfit_rank(got) == wanted.rank && rankfit_host(got) == wanted.host, "C reads the rank");
+  expect(rankfit_core_count(got) == wanted.cores && wanted.cores > 0, "C counts the cores");
   expect(!wanted.gpus.empty() && !wanted.nics.empty(), "the machine has GPUs and NICs");
   expect_list(rankfit_cpu_count(got), wanted.cpus.to_vector(), "CPUs",
               [&](int i, int cpu) { return rankfit_cpu(got, i) == cpu; });
@@ -75,6 +85,20 @@ void check_bad_arguments(const Communicator& job) {
          "a null handle is harmless");
 }
 
+void check_options(const Communicator& job) {
+  const Placement wanted = place(MPI_COMM_WORLD, {.plan = {.gpus_per_rank = 2}});
+  const Call two(std::vector<OptionSetting>{{"gpus-per-rank", "2"}});
+  expect_list(rankfit_gpu_count(two.handle), wanted.gpus, "GPUs that an option asks for",
+              [&](int i, const PlacedGpu& gpu) {
+                return rankfit_gpu_ordinal(two.handle, i) == gpu.ordinal;
+              });
+  const int last = job.size() - 1;
+  const Call bad(std::vector<OptionSetting>{{"gpus-per-rank", job.rank() == last ? "many" : "1"}});
+  expect(bad.status == RANKFIT_ERROR_INPUT &&
+             bad.says("rank " + std::to_string(last) + ": gpus_per_rank: 'many'"),
+         "one rank's bad option fails all");
+}
+
 /// The thread is narrowed to one CPU first, so that applying has something to change.
 void check_apply() {
   const CpuSet held = live_topology()->process().cpus;
@@ -97,6 +121,7 @@ void check_apply() {
 void check_c_interface(Communicator& job) {
   check_getters();
   check_bad_arguments(job);
+  check_options(job);
   check_apply();
 }
 

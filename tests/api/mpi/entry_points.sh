@@ -20,10 +20,13 @@ if [[ -n $pick_fortran ]]; then
   expect_exit 1 "error 4: rank 5: " on_node2 STAND_IN_FAILURE=999 "$pick_fortran"
   expect_equal "$(launch 1 "$module_test")" "$(simulated 1 | jq -r '.findings[0] as $finding |
     .ranks[0] | "T 0\n0 0 \(.cpus[0]) \(.numa[0]) GPU- \(.nics[0].name) " +
-    "\($finding.code) \($finding.severity)"')"
+    "\($finding.code) \($finding.severity)"')
+0 0 1
+2 rank 0: there is no option 'reserv'; did you mean 'reserve'?"
 fi
-constants() { grep -oE 'RANKFIT_[A-Z_]+ = [0-9]+' "$RANKFIT_SOURCE/api/$1"; }
-expect_equal "$(constants fortran/rankfit.f90)" "$(constants mpi/include/rankfit/rankfit.h)"
+constants() { (cd "$RANKFIT_SOURCE/api" && grep -ohE 'RANKFIT_[A-Z_]+ = -?[0-9]+' "$@" | sort); }
+expect_equal "$(constants fortran/rankfit.f90)" \
+  "$(constants include/rankfit/core.h mpi/include/rankfit/rankfit.h)"
 
 # Without the stand-in, every rank says that there is no driver, unless this machine has one.
 if ! PATH=$PATH:/sbin ldconfig -p | grep -E 'libcuda\.so|libamdhip64' >/dev/null; then

@@ -1,0 +1,150 @@
+#include "api/c/plan.hpp"
+
+#include <rankfit/live_topology.hpp>
+
+#include "api/c/child_devices.hpp"
+#include "api/c/topology.hpp"
+#include "api/machine/chosen_topology.hpp"
+#include "api/plan/load_hosts.hpp"
+#include "api/plan/workers.hpp"
+#include "api/svg/machine_svg.hpp"
+#include "base/fail.hpp"
+
+namespace rankfit::c {
+namespace {
+
+/// Without a driver nothing can be hidden, so the machine's GPUs count as in any plan.
+Parent this_process(const Request& request) {
+  const PlanOptions& options = request.run.placement;
+  const std::unique_ptr<TopologySource> machine = live_topology();
+  const bool takes_several = options.gpus_per_rank > 1 || options.gpus_per_rank == all_devices;
+  Parent parent{takes_several ? machine->topology_with_links() : machine->topology(),
+                machine->process()};
+  if (options.gpus_per_rank == 0) return parent;
+  parent.devices = ChildDevices(options.gpus, request.interrupted).visible_gpus();
+  if (parent.devices.state == DriverState::no_driver && !parent.topology.gpus().empty()) {
+    parent.devices = gpus_as_planned(parent.topology, options);
+  }
+  return parent;
+}
+
+template <class Planner>
+RankfitPlan plan_on_this_machine(const Request& request, Planner planner) {
+  const Parent parent = this_process(request);
+  return {.result = {planner(parent, request.place_options(CpuPolicy::divide))},
+          .hosts = {{parent.process.host,
+                     {parent.topology, std::make_shared<VisibleGpus>(parent.devices)}}},
+          .gpu_variables = current_gpu_variables(),
+          .settings = request.settings};
+}
+
+RankfitPlan plan_on_hosts(const RankfitTopology* topology, std::optional<int> ranks,
+                          const Request& request) {
+  const PlaceOptions options = request.place_options(CpuPolicy::divide);
+  if (options.cpu_policy == CpuPolicy::keep) refuse("a plan chooses CPUs, so they cannot be kept");
+  const auto usual = [&] {
+    return topology != nullptr ? *usable(topology, "topology").value
+                               : chosen_topology("", Links::read);
+  };
+  const std::vector<Host> hosts =
+      load_hosts(usual, request.nodes, request.hostfile, options.plan.style);
+  RankfitPlan planned{.result = {plan(hosts, ranks, options.plan)}, .settings = request.settings};
+  const auto lacks_gpu = [](const Placement& rank) { return rank.gpus.empty(); };
+  if (options.require_gpu && std::ranges::any_of(planned.result.plan.ranks, lacks_gpu)) {
+    fail(ErrorKind::device, "a GPU is required, but the plan has ranks without one");
+  }
+  std::map<const MachineFacts*, std::shared_ptr<const VisibleGpus>> seen_on;
+  for (const Host& host : hosts) {
+    auto& seen = seen_on[&host.topology.facts()];
+    if (!seen) seen = std::make_shared<VisibleGpus>(gpus_as_planned(host.topology, options.plan));
+    planned.hosts.emplace(host.name, PlannedHost{host.topology, seen});
+  }
+  return planned;
+}
+
+RankfitPlacement placement_in(const RankfitPlan& planned, int index) {
+  const Plan& plan = planned.result.plan;
+  if (index < 0 || index >= count_of(plan.ranks)) {
+    refuse("there is no placement {} among {}", index, plan.ranks.size());
+  }
+  PlacementState state{.value = plan.ranks[index],
+                       .gpu_variables = planned.gpu_variables,
+                       .settings = planned.settings};
+  state.value.findings = findings_for(plan, state.value);
+  if (!planned.is_audit) {
+    const PlannedHost& host = planned.hosts.at(state.value.host);
+    state.seen = *host.seen;
+    state.cores = placed_cores(host.topology, state.value.cpus);
+  }
+  return RankfitPlacement(std::move(state));
+}
+
+const std::vector<Finding>& findings_in(const rankfit_plan* plan) {
+  return or_empty(plan).result.plan.findings;
+}
+
+}  // namespace
+}  // namespace rankfit::c
+
+using namespace rankfit;
+using namespace rankfit::c;
+
+int rankfit_plan_create(const rankfit_topology* topology, int ranks, const rankfit_options* options,
+                        rankfit_plan** plan) {
+  return make_handle(plan, [&] {
+    const Request& request = checked(options);
+    const std::optional<int> count = ranks == 0 ? std::nullopt : std::optional(ranks);
+    if (topology != nullptr || request.nodes || !request.hostfile.empty()) {
+      return plan_on_hosts(topology, count, request);
+    }
+    return plan_on_this_machine(request, [&](const Parent& parent, const PlaceOptions& wanted) {
+      return plan_workers(parent, count, wanted);
+    });
+  });
+}
+
+int rankfit_place_near(const char* gpu, const rankfit_options* options,
+                       rankfit_placement** placement) {
+  return make_handle(placement, [&] {
+    if (gpu == nullptr) refuse("the GPU is null");
+    const auto planner = [&](const Parent& worker, const PlaceOptions& wanted) {
+      return plan_near(worker, gpu, wanted);
+    };
+    return placement_in(plan_on_this_machine(checked(options), planner), 0);
+  });
+}
+
+int rankfit_plan_rank_count(const rankfit_plan* plan) {
+  return count_of(or_empty(plan).result.plan.ranks);
+}
+
+int rankfit_plan_placement(const rankfit_plan* plan, int index, rankfit_placement** placement) {
+  return make_handle(placement, [&] { return placement_in(usable(plan, "plan"), index); });
+}
+
+int rankfit_plan_finding_count(const rankfit_plan* plan) { return count_of(findings_in(plan)); }
+
+const char* rankfit_plan_finding_code(const rankfit_plan* plan, int index) {
+  return text_at(findings_in(plan), index, &Finding::code);
+}
+
+const char* rankfit_plan_finding_severity(const rankfit_plan* plan, int index) {
+  return text_at(findings_in(plan), index, &Finding::severity);
+}
+
+const char* rankfit_plan_finding_message(const rankfit_plan* plan, int index) {
+  return text_at(findings_in(plan), index, &Finding::message);
+}
+
+const char* rankfit_plan_svg(rankfit_plan* plan) {
+  return cached_text(plan, &RankfitPlan::svg, [](const RankfitPlan& own) {
+    const std::vector<Placement>& ranks = own.result.plan.ranks;
+    return own.is_audit ? "" : machine_svg(own.hosts.at(ranks.front().host).topology, ranks);
+  });
+}
+
+const char* rankfit_plan_error_message(const rankfit_plan* plan) {
+  return message_of(plan, "there is no plan");
+}
+
+void rankfit_plan_free(rankfit_plan* plan) { delete plan; }

@@ -1,0 +1,18 @@
+#pragma once
+
+/* The version of these headers. The build and the wheel take theirs from here. */
+#define RANKFIT_VERSION_MAJOR 0
+#define RANKFIT_VERSION_MINOR 1
+#define RANKFIT_VERSION_PATCH 0
+
+/* For #if: version 1.2.3 is 10203. */
+#define RANKFIT_VERSION_NUMBER \
+  (RANKFIT_VERSION_MAJOR * 10000 + RANKFIT_VERSION_MINOR * 100 + RANKFIT_VERSION_PATCH)
+
+#define RANKFIT_DETAIL_QUOTE(number) #number
+#define RANKFIT_DETAIL_TEXT(macro) RANKFIT_DETAIL_QUOTE(macro)
+
+/* "1.2.3" */
+#define RANKFIT_VERSION_STRING               \
+  RANKFIT_DETAIL_TEXT(RANKFIT_VERSION_MAJOR) \
+  "." RANKFIT_DETAIL_TEXT(RANKFIT_VERSION_MINOR) "." RANKFIT_DETAIL_TEXT(RANKFIT_VERSION_PATCH)
