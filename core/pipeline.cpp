@@ -4,7 +4,12 @@
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
-#include "core/node/costs.hpp"
+#include "core/audit/explain.hpp"
+#include "core/exchange.hpp"
+#include "core/node/empty_node.hpp"
+#include "core/node/pattern/pattern.hpp"
+#include "core/options/placement_options.hpp"
+#include "core/options/spelling.hpp"
 #include "core/serialization.hpp"
 
 namespace rankfit {
@@ -12,49 +17,63 @@ namespace {
 
 struct Observation {
   RankFacts facts;
-  std::uint64_t options_digest = 0;
+  CpuPolicy policy = CpuPolicy::keep;
+  std::string node_options;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(facts, options_digest);
+    archive(facts, policy, node_options);
   }
 };
 
-std::uint64_t digest_of(const PlaceOptions& options) {
-  const PlanOptions& plan = options.plan;
-  std::uint64_t digest = hash_of(std::array{
-      static_cast<int>(options.cpu_policy), plan.cores_per_rank.value_or(0), plan.gpus_per_rank,
-      plan.nics_per_rank, plan.no_smt ? 1 : 0, plan.oversubscribe ? 1 : 0});
-  digest = hash_in(hash_in(digest, plan.cpus ? hash_of(*plan.cpus) : 1), hash_of(plan.reserve));
-  const auto add = [&](std::string_view text) {
-    for (const char letter : text) digest = hash_in(digest, static_cast<unsigned char>(letter));
-    digest = hash_in(digest, text.size());
-  };
-  for (const std::string* text : {&plan.map_by, &plan.rank_by, &plan.bind_to}) add(*text);
-  for (const std::string& nic : plan.nics) add(nic);
-  for (const GpuId& gpu : plan.gpus) add(to_string(gpu));
-  return digest;
-}
-
 Observation observe(int rank, const TopologySource& machine, const DeviceSource& devices,
                     const PlaceOptions& options) {
-  // A job that wants no GPU should not pay for the driver's start, nor fail with it.
+  // A rank that wants no GPU should not pay for the driver's start, nor fail with it.
   const bool wants_gpus = options.plan.gpus_per_rank != 0;
-  return {{rank, machine.process(), wants_gpus ? devices.visible_gpus() : VisibleGpus()},
-          digest_of(options)};
+  return {{rank, machine.process(), wants_gpus ? devices.visible_gpus() : VisibleGpus(),
+           request_in(options.plan)},
+          options.cpu_policy,
+          node_options_line(options.plan)};
 }
 
-std::vector<RankFacts> facts_of(std::vector<Observation> observations) {
-  std::vector<RankFacts> facts;
-  facts.reserve(observations.size());
-  for (Observation& observation : observations) {
-    if (observation.options_digest != observations.front().options_digest) {
-      fail(ErrorKind::preflight, "ranks {} and {} share a node but were given different options",
-           facts.front().rank, observation.facts.rank);
+RankList agreed_ranks(std::vector<Observation> observations, OptionStyle style) {
+  const Observation& first = observations.front();
+  RankList ranks;
+  for (Observation& other : observations) {
+    if (other.policy != first.policy) {
+      fail(ErrorKind::preflight, "ranks {} and {} share a node, so they must agree on {}",
+           first.facts.rank, other.facts.rank,
+           style == OptionStyle::flags ? "--keep-cpus and --cpus all" : "cpu_policy");
     }
-    facts.push_back(std::move(observation.facts));
+    require_agreement({first.facts.rank, first.node_options},
+                      {other.facts.rank, other.node_options}, style);
+    ranks.add(std::move(other.facts), 1);
   }
-  return facts;
+  return ranks;
+}
+
+DecidedNode decide_for(RankList ranks, const TopologySource& machine, const PlaceOptions& options) {
+  if (options.cpu_policy != CpuPolicy::keep && parse_mapping(options.plan).rank_by == Level::node &&
+      !options.plan.rank_by.empty()) {
+    refuse("{} is the launcher's to do: running ranks cannot change nodes",
+           spell(options.plan.style, "rank-by", "node"));
+  }
+  const Topology topology =
+      links_matter(ranks) ? machine.topology_with_links() : machine.topology();
+  return DecidedNode({topology, std::move(ranks), options.cpu_policy, options.plan});
+}
+
+NodeOutcome outcome_of(DecidedNode node) {
+  NodeOutcome outcome;
+  for (const Placement& rank : node.decision.ranks) {
+    RankFacts& facts = outcome.facts.emplace_back(node.request.ranks[rank.local_rank]);
+    facts.rank = rank.rank;
+    PlanOptions asked = with_request(node.request.options, facts.request);
+    if (node.decision.kept_core_counts) asked.cores_per_rank = rank.cores;
+    outcome.options.push_back(to_line(asked));
+  }
+  outcome.plan = explained_plan(std::move(node));
+  return outcome;
 }
 
 std::vector<Placement> with_own_findings(Plan plan) {
@@ -94,18 +113,16 @@ void log_placement(const Placement& rank, const LogCallback& log) {
 
 }  // namespace
 
-// Only a node's first rank reads the machine and decides, and nothing but the two verdicts crosses
-// nodes: what a rank receives does not grow with the job.
+// Only a node's first rank reads the machine and decides. Between nodes, ranks tell one another
+// only whether they failed, so what a rank receives does not grow with the job.
 Placement place(Communicator& job, const TopologySource& machine, const DeviceSource& devices,
                 const PlaceOptions& options) {
   Observation own = agree(job, [&] { return observe(job.rank(), machine, devices, options); });
   const std::unique_ptr<Communicator> node = job.split_by_node();
   return agree(job, [&] {
-    auto observations = gather(*node, std::move(own));
-    auto shards = agree(*node, [&]() -> std::optional<std::vector<Placement>> {
-      if (!observations) return std::nullopt;
-      return with_own_findings(decide(machine.topology(), facts_of(std::move(*observations)),
-                                      options.cpu_policy, options.plan));
+    auto shards = on_first_rank(*node, std::move(own), [&](std::vector<Observation> all) {
+      return with_own_findings(explained_plan(
+          decide_for(agreed_ranks(std::move(all), options.plan.style), machine, options)));
     });
     Placement placement = scatter(*node, std::move(shards));
     if (options.require_gpu) require_gpu(placement);
@@ -116,18 +133,25 @@ Placement place(Communicator& job, const TopologySource& machine, const DeviceSo
 
 NodeOutcome place_node(Communicator& node, const TopologySource& machine,
                        const DeviceSource& devices, const PlaceOptions& options) {
-  auto observations =
-      gather(node, agree(node, [&] { return observe(node.rank(), machine, devices, options); }));
-  return broadcast(
-      node, agree(node, [&]() -> std::optional<NodeOutcome> {
-        if (!observations) return std::nullopt;
-        const Topology topology = machine.topology();
-        NodeOutcome decided{facts_of(std::move(*observations))};
-        decided.plan = decide(topology, decided.facts, options.cpu_policy, options.plan);
-        for (const Placement& rank : decided.plan.ranks)
-          decided.core_counts.push_back(static_cast<int>(topology.cores_of(rank.cpus).size()));
-        return decided;
-      }));
+  Observation own = agree(node, [&] { return observe(node.rank(), machine, devices, options); });
+  return broadcast(node, on_first_rank(node, std::move(own), [&](std::vector<Observation> all) {
+                     return outcome_of(decide_for(agreed_ranks(std::move(all), options.plan.style),
+                                                  machine, options));
+                   }));
+}
+
+NodeOutcome place_slots(std::optional<int> slots, const TopologySource& machine,
+                        const DeviceSource& devices, const PlaceOptions& options) {
+  RankFacts facts = observe(0, machine, devices, options).facts;
+  facts.process.launcher_local_size.reset();
+  if (!slots) {
+    NodeRequest alone{machine.topology(), {}, options.cpu_policy, options.plan};
+    alone.ranks.add(facts, 1);
+    slots = room_for(alone).by_default;
+  }
+  RankList ranks;
+  ranks.add(std::move(facts), *slots);
+  return outcome_of(decide_for(std::move(ranks), machine, options));
 }
 
 }  // namespace rankfit

@@ -2,19 +2,25 @@
 
 #include <rankfit/place.hpp>
 
-#include "core/node/decide.hpp"
+#include "core/node/rank_list.hpp"
 
 namespace rankfit {
 
 struct NodeOutcome {
   std::vector<RankFacts> facts;  ///< in local rank order, as `plan.ranks` is
   Plan plan;
-  std::vector<int> core_counts;  ///< how many cores each rank's new CPUs touch
+  /// For each rank, the options that would ask for what it got, as to_line() writes them.
+  std::vector<std::string> options;
 };
 
 /// place() for the ranks of one node, where each needs the whole node's answer. Collective.
 /// `require_gpu` and `log` are left to the caller.
 NodeOutcome place_node(Communicator& node, const TopologySource& machine,
                        const DeviceSource& devices, const PlaceOptions& options);
+
+/// The same for copies of this one process: as many as `plan` would place by default on the CPUs
+/// and GPUs that it has, if `slots` is not given. Not collective.
+NodeOutcome place_slots(std::optional<int> slots, const TopologySource& machine,
+                        const DeviceSource& devices, const PlaceOptions& options);
 
 }  // namespace rankfit

@@ -52,8 +52,13 @@ void serialize(Archive& archive, ProcessFacts& process) {
 }
 
 template <class Archive>
+void serialize(Archive& archive, RankRequest& request) {
+  archive(request.cores, request.gpus, request.nics);
+}
+
+template <class Archive>
 void serialize(Archive& archive, RankFacts& facts) {
-  archive(facts.rank, facts.process, facts.devices);
+  archive(facts.rank, facts.process, facts.devices, facts.request);
 }
 
 template <class Archive>
@@ -89,7 +94,7 @@ void serialize(Archive& archive, Plan& plan) {
 
 template <class Archive>
 void serialize(Archive& archive, NodeOutcome& outcome) {
-  archive(outcome.facts, outcome.plan, outcome.core_counts);
+  archive(outcome.facts, outcome.plan, outcome.options);
 }
 
 }  // namespace rankfit

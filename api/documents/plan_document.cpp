@@ -11,6 +11,8 @@ Document to_document(const Placement& placement) {
   rank["local_rank"] = placement.local_rank;
   rank["cpus"] = placement.cpus.to_vector();
   rank["numa"] = placement.numa;
+  rank["memory_nodes"] = placement.memory_nodes;
+  if (!placement.hbm_nodes.empty()) rank["hbm_nodes"] = placement.hbm_nodes;
   Document& gpus = rank["gpus"] = Document::array();
   for (const PlacedGpu& gpu : placement.gpus) {
     Document& entry = gpus.emplace_back();
@@ -37,6 +39,8 @@ Document to_document(const Finding& finding) {
   entry["severity"] = to_string(finding.severity);
   entry["ranks"] = finding.ranks;
   entry["message"] = finding.message;
+  for (const auto& [name, value] : finding.advice)
+    entry["advice"].push_back({{"option", name}, {"value", value}});
   return entry;
 }
 

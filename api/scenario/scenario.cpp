@@ -11,6 +11,7 @@
 #include "base/limits.hpp"
 #include "base/posix/files.hpp"
 #include "base/text.hpp"
+#include "core/options/placement_options.hpp"
 
 namespace rankfit {
 namespace {
@@ -70,8 +71,13 @@ std::vector<std::string> words_of(const json& value) {
 
 std::vector<GpuId> gpus_of(const json& value, const Topology& topology) {
   std::vector<GpuId> ids;
-  for (const std::string& word : words_of(value))
-    ids.push_back(topology.gpu(GpuId::parse(word)).id);
+  for (const std::string& word : words_of(value)) {
+    const GpuId id = GpuId::parse(word);
+    // A hint file may list a device only by its address.
+    const bool is_listed = std::ranges::count(topology.facts().unidentified_devices, id.pci,
+                                              &PciLocation::address) > 0;
+    ids.push_back(is_listed ? id : topology.gpu(id).id);
+  }
   return ids;
 }
 
@@ -101,8 +107,21 @@ void read_audit_keys(const json& entry, const Topology& topology, ScenarioRank& 
               [&](const json& ids) { rank.devices.denied = gpus_of(ids, topology); });
 }
 
+void read_request(const json& entry, ScenarioRank& rank) {
+  for (const char* key : {"cores_per_rank", "gpus_per_rank", "nics_per_rank"}) {
+    with_member(entry, key, [&](const json& value) {
+      const std::string text =
+          value.is_string() ? text_of(value) : std::to_string(count_of(value, 0, limits::cpus));
+      PlanOptions checked;
+      find_placement_option(key)->set(checked, text);
+      rank.request.push_back({key, text});
+    });
+  }
+}
+
 ScenarioRank read_rank(const json& entry, const Topology& topology) {
-  require_object(entry, {"cpus", "gpus", "cpuset", "threads", "memory", "nics", "denied"});
+  require_object(entry, {"cpus", "gpus", "cpuset", "threads", "memory", "nics", "denied",
+                         "cores_per_rank", "gpus_per_rank", "nics_per_rank"});
   ScenarioRank rank;
   ProcessFacts& process = rank.process;
   process.allowed = topology.allowed_cpus();
@@ -119,6 +138,7 @@ ScenarioRank read_rank(const json& entry, const Topology& topology) {
     rank.devices = testing::FakeDeviceSource(topology, gpus_of(ids, topology)).visible_gpus();
   });
   read_audit_keys(entry, topology, rank);
+  read_request(entry, rank);
   return rank;
 }
 
@@ -204,6 +224,11 @@ class ScenarioReader {
 };
 
 }  // namespace
+
+PlanOptions ScenarioRank::own(PlanOptions options) const {
+  for (const OptionSetting& setting : request) set_option(options, setting);
+  return options;
+}
 
 std::vector<ScenarioNode> read_scenario(const std::string& path) {
   return in_context(printable(path), [&] {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <rankfit/options.hpp>
 #include <rankfit/sources.hpp>
 #include <string>
 #include <vector>
@@ -13,6 +14,10 @@ struct ScenarioRank {
   std::vector<CpuSet> threads;                   ///< each OpenMP thread's CPUs, if given
   std::optional<std::vector<int>> memory_nodes;  ///< the NUMA nodes that its memory is bound to
   std::vector<std::string> nics;                 ///< those that it is said to use
+  std::vector<OptionSetting> request;            ///< its own numbers of cores, GPUs and NICs
+
+  /// The job's options, with those that this rank has for itself.
+  [[nodiscard]] PlanOptions own(PlanOptions options) const;
 };
 
 /// Nodes that are alike.

@@ -3,7 +3,7 @@
 #include <rankfit/place.hpp>
 #include <rankfit/testing/sources.hpp>
 
-#include "core/findings.hpp"
+#include "core/audit/finding_set.hpp"
 
 namespace rankfit {
 
@@ -29,9 +29,11 @@ Plan simulate(std::span<const ScenarioNode> nodes, const PlaceOptions& options,
     const Role& role = roles[ranks.rank()];
     ProcessFacts process = role.rank->process;
     process.host = *role.host;
+    PlaceOptions own = options;
+    own.plan = role.rank->own(options.plan);
     job.ranks[ranks.rank()] =
         place(ranks, testing::FakeTopologySource(role.node->topology, std::move(process)),
-              testing::FakeDeviceSource(role.rank->devices), options);
+              testing::FakeDeviceSource(role.rank->devices), own);
   });
 
   FindingSet findings;

@@ -4,13 +4,13 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "api/scenario/scenario_report.hpp"
 #include "base/fail.hpp"
 #include "base/posix/argument_vector.hpp"
 #include "base/posix/system_failure.hpp"
 #include "cli/commands.hpp"
 #include "cli/output/terminal.hpp"
 #include "cli/show/render.hpp"
-#include "cli/show/scenario_report.hpp"
 
 namespace rankfit::cli {
 namespace {
@@ -47,7 +47,9 @@ std::string find_show_helper(const std::filesystem::path& command) {
 Command show_command() {
   return show_command_running([](const ShowOptions& options) {
     if (options.scenario.empty()) exec_show_helper(options);
-    const JobReport job = report_scenario(options);
+    const JobReport job =
+        report_scenario(read_scenario(options.scenario),
+                        {{.plan = options.placement}, options.verbose}, options.format == "svg");
     print(render_report(job, options));
     return options.check && has_warning(job) ? 1 : 0;
   });

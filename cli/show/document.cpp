@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "api/documents/plan_document.hpp"
+#include "api/show/remedy.hpp"
 #include "cli/show/render.hpp"
 
 namespace rankfit::cli {
@@ -32,15 +33,15 @@ Document rank_document(const ShownRank& shown, const ShownNode& node, int local_
 }
 
 void write_ranks(DocumentWriter& writer, const JobReport& job) {
-  std::vector<std::pair<const ShownNode*, int>> seats;
+  std::vector<std::pair<const ShownNode*, int>> ranks;
   for (const ShownNode& node : job.nodes) {
     for (int local_rank = 0; local_rank < std::ssize(node.ranks); ++local_rank) {
-      seats.emplace_back(&node, local_rank);
+      ranks.emplace_back(&node, local_rank);
     }
   }
-  std::ranges::sort(seats, {}, [](const auto& seat) { return seat.first->ranks[seat.second]; });
+  std::ranges::sort(ranks, {}, [](const auto& rank) { return rank.first->ranks[rank.second]; });
   writer.list("ranks");
-  for (const auto& [node, local_rank] : seats) {
+  for (const auto& [node, local_rank] : ranks) {
     writer.item(rank_document(job.layout_of(*node).ranks[local_rank], *node, local_rank));
   }
 }
@@ -76,7 +77,11 @@ std::string render_document(const JobReport& job, std::string_view format) {
   writer.field("assumed_modulo", summary.assumed_modulo);
   writer.field("launcher", text_or_null(job.launcher));
   writer.field("mpi_library", text_or_null(job.mpi_library));
-  writer.field("remedy", text_or_null(remedy_line(summary)));
+  const Remedy remedy = remedy_for(job, summary.findings);
+  writer.field("remedy", text_or_null(remedy.one_line()));
+  writer.list("run_options");
+  for (const auto& [ranks, flags] : remedy.by_ranks)
+    writer.item({{"ranks", ranks}, {"options", flags}});
   write_sources(writer, job);
   return std::move(writer).finish();
 }

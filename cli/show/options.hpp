@@ -14,6 +14,7 @@ struct ShowOptions {
   bool verbose = false;
   std::string format = "table";
   std::string scenario;
+  PlanOptions placement;  ///< what the job asked for
 };
 
 /// `rankfit show` as both the command and its helper parse it.

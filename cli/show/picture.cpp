@@ -2,7 +2,6 @@
 #include <pugixml.hpp>
 #include <sstream>
 
-#include "api/svg/machine_svg.hpp"
 #include "base/fail.hpp"
 #include "cli/output/table.hpp"
 #include "cli/show/render.hpp"
@@ -67,15 +66,6 @@ class ReportPage {
 };
 
 }  // namespace
-
-std::string draw_node(const Topology& topology, const NodeLayout& layout, const ShownNode& node) {
-  std::vector<Placement> ranks;
-  for (int local_rank = 0; const ShownRank& rank : layout.ranks) {
-    ranks.push_back(to_placement(rank, node.ranks[local_rank], node.host, local_rank));
-    ++local_rank;
-  }
-  return machine_svg(topology, ranks);
-}
 
 std::string render_picture(const JobReport& job, bool unfold) {
   ReportPage page;

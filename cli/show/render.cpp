@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "api/show/remedy.hpp"
 #include "base/text.hpp"
 #include "cli/output/folding.hpp"
 #include "cli/output/plan_table.hpp"
@@ -76,10 +77,23 @@ std::string pasteable(const std::vector<std::string>& pieces) {
 }
 
 std::string advice(const JobReport& job, const JobSummary& summary) {
-  if (summary.remedy.empty()) return "No warnings.\n";
-  const bool prefix_known = knows_launch_line(job.relaunch.launcher) || summary.ranks == 1;
-  return fmt::format("\nTo mend it, launch {}like this, with your program after the \"--\":\n{}",
-                     prefix_known ? "" : "each rank unbound and ", pasteable(summary.remedy));
+  const Remedy remedy = remedy_for(job, summary.findings);
+  if (remedy.by_ranks.empty()) return "No warnings.\n";
+  if (!remedy.line.empty()) {
+    const bool prefix_known = knows_launch_line(job.relaunch.launcher) || summary.ranks == 1;
+    return fmt::format("\nTo mend it, launch {}like this, with your program after the \"--\":\n{}",
+                       prefix_known ? "" : "each rank unbound and ", pasteable(remedy.line));
+  }
+  std::string text = fmt::format(
+      "\nTo mend it, launch the ranks {}, each seeing all of the job's GPUs, under these:\n",
+      remedy.keeps_cpus ? "bound as now" : "unbound");
+  for (const auto& [ranks, flags] : remedy.by_ranks) {
+    std::vector<std::string> pieces{shell_word(job.relaunch.rankfit) + " run"};
+    pieces.insert(pieces.end(), flags.begin(), flags.end());
+    pieces.emplace_back("-- PROGRAM");
+    text += rank_list(ranks) + ":\n" + pasteable(pieces);
+  }
+  return text;
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/show/job_report.hpp"
+#include "api/show/job_report.hpp"
 #include "cli/show/options.hpp"
 
 namespace rankfit::cli {
@@ -22,8 +22,5 @@ std::string render_footer(const JobReport& job, bool colour);
 
 std::string render_document(const JobReport& job, std::string_view format);
 std::string render_picture(const JobReport& job, bool unfold);
-
-/// One node's machine with its ranks drawn in.
-std::string draw_node(const Topology& topology, const NodeLayout& layout, const ShownNode& node);
 
 }  // namespace rankfit::cli

@@ -5,9 +5,9 @@
 #include "base/fail.hpp"
 #include "cli/commands.hpp"
 #include "cli/output/plan_table.hpp"
+#include "cli/output/progress_line.hpp"
 #include "cli/output/table.hpp"
 #include "cli/output/terminal.hpp"
-#include "cli/simulate/progress.hpp"
 
 namespace rankfit::cli {
 namespace {
@@ -32,7 +32,12 @@ Plan simulate_with_progress(std::span<const ScenarioNode> nodes,
   ProgressLine line;
   return simulate(nodes, options,
                   {.seed = static_cast<std::uint64_t>(arguments.seed.value_or(0)),
-                   .progress = [&](const testing::Progress& progress) { line.update(progress); }});
+                   .progress = [&](const testing::Progress& progress) {
+                     line.update([&] {
+                       return fmt::format("simulating {} ranks: {} calls made, {} ranks done",
+                                          progress.ranks, progress.calls, progress.finished);
+                     });
+                   }});
 }
 
 /// The table, with the GPU that "local rank modulo GPUs" takes beside each rank's pick.

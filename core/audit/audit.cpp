@@ -1,45 +1,14 @@
-#include <set>
+#include <algorithm>
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
-#include "core/audit/checks.hpp"
+#include "core/audit/finding_set.hpp"
+#include "core/audit/reference.hpp"
 
 namespace rankfit {
 namespace {
 
-Score score_of(const Topology& topology, const std::vector<Placement>& ranks) {
-  std::set<GpuKey> busy;
-  for (const Placement& rank : ranks) {
-    for (const PlacedGpu& gpu : rank.gpus) busy.insert(key_of(gpu));
-  }
-  return {.local_ranks = static_cast<int>(std::ranges::count_if(ranks, is_local_to_gpus)),
-          .exclusive_ranks = static_cast<int>(ranks.size() - sharing_cores(topology, ranks).size()),
-          .busy_gpus = static_cast<int>(busy.size())};
-}
-
-}  // namespace
-
-void Verdicts::add(std::string_view code, const LocalRanks& ranks, bool avoidable,
-                   const std::string& message) {
-  if (ranks.empty()) return;
-  const Severity severity = avoidable ? Severity::warning : Severity::note;
-  std::vector<int>& named = findings_.ranks_of({std::string(code), severity, {}, message});
-  named.insert(named.end(), ranks.begin(), ranks.end());
-}
-
-std::vector<Finding> Verdicts::finish(std::span<const RankState> ranks) && {
-  std::vector<Finding> findings = std::move(findings_).sorted();
-  for (Finding& finding : findings) {
-    std::set<int> numbers;
-    for (const int local_rank : finding.ranks) numbers.insert(ranks[local_rank].rank);
-    finding.ranks.assign(numbers.begin(), numbers.end());
-  }
-  return findings;
-}
-
-Audit audit(const Topology& topology, std::span<const RankState> ranks,
-            const AuditOptions& options) {
-  if (ranks.empty()) return {};
+void require_known_cpus(const Topology& topology, std::span<const RankState> ranks) {
   if (topology.cpus().empty())
     refuse("the machine's description lists no CPUs, so no binding can be judged");
   for (const RankState& rank : ranks) {
@@ -47,23 +16,75 @@ Audit audit(const Topology& topology, std::span<const RankState> ranks,
     refuse("rank {} holds the CPUs {}, and the machine has none of them", rank.rank,
            in_quotes(to_string(rank.process.cpus)));
   }
-  Standing standing = find_standing(topology, ranks);
-  Verdicts verdicts;
-  check_cpus(standing, verdicts);
-  check_memory(standing, verdicts);
-  check_gpus(standing, verdicts);
-  if (options.several_nodes) check_nics(standing, verdicts);
-  check_links(standing, options.several_nodes, verdicts);
+}
 
-  // The plan may give up one score for another; what the job has now is reachable too.
-  const Score now = score_of(topology, standing.now);
-  const Score planned = score_of(topology, standing.best);
-  return {.plan = {std::move(standing.now), std::move(verdicts).finish(ranks)},
-          .now = now,
-          .best = {std::max(now.local_ranks, planned.local_ranks),
-                   std::max(now.exclusive_ranks, planned.exclusive_ranks),
-                   std::max(now.busy_gpus, planned.busy_gpus)},
-          .assumed_modulo = standing.assumed_modulo};
+Score score_of(const Topology& topology, std::span<const Placement> ranks) {
+  return {.local_ranks = static_cast<int>(std::ranges::count_if(ranks, is_local_to_gpus)),
+          .exclusive_ranks = static_cast<int>(ranks.size() - sharing_cores(topology, ranks).size()),
+          .busy_gpus = static_cast<int>(gpu_loads(ranks).size())};
+}
+
+/// The same programs, running where `placed` says: with their threads spread over their CPUs, their
+/// memory beside those, and on the NICs that they were given.
+std::vector<RankState> moved_to(std::span<const Placement> placed,
+                                std::span<const RankState> states) {
+  std::vector<RankState> moved(states.size());
+  for (const Placement& rank : placed) {
+    RankState& state = moved[rank.local_rank];
+    state.threads.assign(states[rank.local_rank].threads.size(), rank.cpus);
+    state.allowed_memory = states[rank.local_rank].allowed_memory;
+    for (const PlacedNic& nic : rank.nics) state.nics.push_back(nic.name);
+  }
+  return moved;
+}
+
+std::vector<Finding> findings_of(const Faults& now, const Faults& best,
+                                 std::span<const RankState> ranks) {
+  FindingSet findings;
+  for (const Fault& fault : now.all()) {
+    Finding finding{
+        std::string(fault.code), severity_in_audit(fault, now, best), {}, fault.message};
+    if (fault.code == "uneven-cores" && finding.severity == Severity::warning)
+      finding.message += fmt::format("; every rank can have {}", -best.extent(fault.code).first);
+    std::vector<int>& named = findings.ranks_of(finding);
+    for (const int local : fault.ranks) named.push_back(ranks[local].rank);
+  }
+  return std::move(findings).sorted();
+}
+
+}  // namespace
+
+Audit audit(const Topology& topology, std::span<const RankState> ranks,
+            const AuditOptions& options) {
+  if (ranks.empty()) return {};
+  require_known_cpus(topology, ranks);
+  ObservedNode node = observe_node(topology, ranks, options);
+  auto [request, decision] = decide_again(node, ranks, options);
+  measure_from_nearest(topology, decision.ranks);
+
+  const CpuSet pool = decision.pool.empty() ? node.reach : decision.pool;
+  const Faults now = check(
+      {node.request, node.ranks, node.gpus, pool, Origin::observed, ranks, options.several_nodes});
+  const Faults best = check({request, decision.ranks, node.gpus, pool, Origin::observed,
+                             moved_to(decision.ranks, ranks), options.several_nodes});
+
+  Audit result{.now = score_of(topology, node.ranks),
+               .assumed_modulo = node.assumed_modulo,
+               .cpu_policy = request.policy};
+  // The decision may give up one score for another; what the job has now is reachable too.
+  const Score decided = score_of(topology, decision.ranks);
+  result.best = {std::max(result.now.local_ranks, decided.local_ranks),
+                 std::max(result.now.exclusive_ranks, decided.exclusive_ranks),
+                 std::max(result.now.busy_gpus, decided.busy_gpus)};
+  if (!node.named_gpus.empty()) request.options.gpus = node.named_gpus;
+  for (const RankFacts& rank : request.ranks.entries()) {
+    const bool sees_gpus = !ranks[result.options.size()].devices.gpus.empty();
+    result.options.push_back(with_request(request.options, rank.request));
+    // Where no rank sees a GPU, none has to be told to do without.
+    if (node.gpus.empty() && !sees_gpus) result.options.back().gpus_per_rank = 1;
+  }
+  result.plan = {std::move(node.ranks), findings_of(now, best, ranks)};
+  return result;
 }
 
 }  // namespace rankfit

@@ -1,44 +1,113 @@
 #pragma once
 
-#include <algorithm>
-#include <string>
+// The one set of checks, for any placement: planned, picked or observed.
 
-#include "core/audit/standing.hpp"
-#include "core/findings.hpp"
+#include <map>
+#include <rankfit/audit.hpp>
+
+#include "core/node/decide.hpp"
 
 namespace rankfit {
 
-/// Positions in a list of placements, ascending.
-using LocalRanks = std::vector<int>;
-
-template <class Test>
-LocalRanks ranks_where(const std::vector<Placement>& ranks, Test test) {
-  LocalRanks found;
-  for (int index = 0; index < std::ssize(ranks); ++index) {
-    if (test(ranks[index])) found.push_back(index);
-  }
-  return found;
-}
-
-/// Collects a node's findings. Messages name no rank or host, so that those of many nodes merge.
-class Verdicts {
- public:
-  /// Does nothing if `ranks` is empty. The finding is a warning if it was `avoidable`.
-  void add(std::string_view code, const LocalRanks& ranks, bool avoidable,
-           const std::string& message);
-  /// Warnings first, with the ranks' numbers in the job.
-  [[nodiscard]] std::vector<Finding> finish(std::span<const RankState> ranks) &&;
-
- private:
-  FindingSet findings_;
+/// Who chose a placement's CPUs.
+enum class Origin {
+  planned,   ///< rankfit did
+  picked,    ///< the launcher did, and rankfit chose the GPUs and NICs
+  observed,  ///< whoever it was, the ranks are running on them
 };
 
-void check_cpus(const Standing& standing, Verdicts& verdicts);
-void check_memory(const Standing& standing, Verdicts& verdicts);
-void check_gpus(const Standing& standing, Verdicts& verdicts);
-void check_nics(const Standing& standing, Verdicts& verdicts);
-void check_links(const Standing& standing, bool with_nics, Verdicts& verdicts);
+/// The ranks of one node as they are placed. It borrows its lists.
+struct PlacedNode {
+  const NodeRequest& request;
+  std::span<const Placement> ranks;
+  std::span<const Gpu> gpus;  ///< those that the ranks may use
+  CpuSet pool;                ///< the CPUs that the ranks may use
+  Origin origin = Origin::observed;
+  /// Each rank's threads, memory policy and NICs in use, if the ranks were observed.
+  std::span<const RankState> states;
+  bool uses_network = false;  ///< NICs are checked only if the job is known to need them
 
+  [[nodiscard]] const Topology& topology() const { return request.topology; }
+  [[nodiscard]] int size() const { return static_cast<int>(ranks.size()); }
+
+  /// The local ranks whose placements pass the test.
+  template <class Test>
+  [[nodiscard]] std::vector<int> ranks_where(Test test) const {
+    std::vector<int> found;
+    for (const Placement& rank : ranks) {
+      if (test(rank)) found.push_back(rank.local_rank);
+    }
+    return found;
+  }
+  [[nodiscard]] std::vector<int> all_ranks() const {
+    return ranks_where([](const Placement&) { return true; });
+  }
+};
+
+/// What one check found wrong with some ranks. Its message names no rank or host, so that the
+/// faults of many nodes merge.
+struct Fault {
+  std::string_view code;
+  std::vector<int> ranks;  ///< local, ascending
+  std::string message;
+  bool is_excused = false;  ///< it is right for these ranks, or no placement could mend it
+};
+
+/// How bad a placement is in one respect. Less is better.
+using Extent = std::pair<std::int64_t, std::int64_t>;
+
+class Faults {
+ public:
+  /// Does nothing if the fault names no rank.
+  void add(Fault fault);
+  /// For a code whose extent is not the number of ranks that are at fault without excuse.
+  void set_extent(std::string_view code, Extent extent) { extents_[code] = extent; }
+
+  [[nodiscard]] std::span<const Fault> all() const { return faults_; }
+  [[nodiscard]] bool has(std::string_view code) const;
+  [[nodiscard]] Extent extent(std::string_view code) const;
+
+ private:
+  std::vector<Fault> faults_;
+  std::map<std::string_view, Extent> extents_;
+};
+
+Faults check(const PlacedNode& node);
+
+/// The severity of a fault in rankfit's own decision.
+Severity severity_in_decision(const Fault& fault, Origin origin);
+
+/// The severity of a fault of running ranks, where `best` are the faults of the decision for them.
+Severity severity_in_audit(const Fault& fault, const Faults& now, const Faults& best);
+
+// The parts of check().
+
+void check_gpus(const PlacedNode& node, Faults& faults);
+void check_cpus(const PlacedNode& node, Faults& faults);
+void check_memory(const PlacedNode& node, Faults& faults);
+void check_nics(const PlacedNode& node, Faults& faults);
+void check_use(const PlacedNode& node, Faults& faults);
+void check_machine(const PlacedNode& node, Faults& faults);
+
+/// Whether the rank has a local GPU, and none in a package without its CPUs.
 bool is_local_to_gpus(const Placement& rank);
+
+/// Partitions may share an id (MIG) or a UUID (CPX), but not both.
+using GpuKey = std::pair<GpuId, std::string>;
+
+template <class AnyGpu>
+GpuKey key_of(const AnyGpu& gpu) {
+  return {gpu.id, gpu.uuid};
+}
+
+/// How many ranks each of the GPUs has that any has.
+std::map<GpuKey, int> gpu_loads(std::span<const Placement> ranks);
+
+/// The local ranks that touch a core which another of `ranks` touches too. `skip` are left out.
+std::vector<int> sharing_cores(const Topology& topology, std::span<const Placement> ranks,
+                               std::span<const int> skip = {});
+
+/// Whether the rank is known to use one of the machine's NICs.
+bool names_a_nic(const Topology& topology, const RankState& rank);
 
 }  // namespace rankfit

@@ -1,10 +1,12 @@
 #include <fmt/format.h>
 
-#include <map>
+#include <algorithm>
 #include <set>
 
 #include "base/text.hpp"
 #include "core/audit/checks.hpp"
+#include "core/node/nic_pick.hpp"
+#include "core/options/spelling.hpp"
 
 namespace rankfit {
 namespace {
@@ -13,118 +15,127 @@ bool has_gpu_at(const Placement& rank, Distance distance) {
   return std::ranges::count(rank.gpus, distance, &PlacedGpu::distance) > 0;
 }
 
-bool is_far_from_a_gpu(const Placement& rank) {
-  return has_gpu_at(rank, Distance::package) || has_gpu_at(rank, Distance::remote);
-}
+bool has_remote_gpu(const Placement& rank) { return has_gpu_at(rank, Distance::remote); }
 
-/// In the order of the pick's priorities; less is better.
-std::pair<long, long> farness(const std::vector<Placement>& ranks) {
-  const auto is_remote = [](const Placement& rank) { return has_gpu_at(rank, Distance::remote); };
-  return {-std::ranges::count_if(ranks, is_local_to_gpus), std::ranges::count_if(ranks, is_remote)};
-}
+void check_distances(const PlacedNode& node, Faults& faults) {
+  const bool by_farthest = node.origin == Origin::planned;
+  faults.add({"gpu-remote", node.ranks_where([](const Placement& rank) {
+                return !has_remote_gpu(rank) && !rank.gpus.empty() &&
+                       nearest_gpu(rank)->distance == Distance::package;
+              }),
+              by_farthest ? "some or all of their cores are on another NUMA node than their GPU"
+                          : "their GPU is on another NUMA node of their socket"});
+  const std::vector<int> remote = node.ranks_where(has_remote_gpu);
+  faults.add({"gpu-remote", remote,
+              by_farthest ? "some or all of their cores are on another socket than a GPU of theirs"
+                          : "their GPU is on another socket than their CPUs"});
+  // In the order of the pick's priorities.
+  faults.set_extent("gpu-remote",
+                    {-std::ranges::count_if(node.ranks, is_local_to_gpus), std::ssize(remote)});
 
-void check_gpu_distance(const Standing& standing, Verdicts& verdicts) {
-  const bool avoidable = farness(standing.best) < farness(standing.now);
-  for (const int rank : ranks_where(standing.now, is_far_from_a_gpu)) {
-    verdicts.add("gpu-remote", {rank}, avoidable,
-                 has_gpu_at(standing.now[rank], Distance::remote)
-                     ? "their GPU is on another socket than their CPUs"
-                     : "their GPU is on another NUMA node of their socket");
-  }
+  faults.add(
+      {"gpu-unknown",
+       node.ranks_where([](const Placement& rank) { return has_gpu_at(rank, Distance::unknown); }),
+       "the machine does not say where their GPU sits; RANKFIT_TOPOLOGY can name a file that does",
+       true});
 }
 
 /// The node's GPUs that no rank was shown, leaving out those that are kept for other jobs.
-std::size_t unseen_gpus(const Standing& standing) {
+std::size_t unseen_gpus(const PlacedNode& node) {
+  const PlanOptions& options = node.request.options;
+  if (!options.gpus.empty() || !options.gpu_indexes.empty()) return 0;
   std::set<GpuId> accounted;
-  for (const VisibleGpu& gpu : standing.seen) accounted.insert(gpu.id);
-  for (const RankState& rank : standing.ranks) {
+  for (const Gpu& gpu : node.gpus) accounted.insert(gpu.id);
+  for (const RankFacts& rank : node.request.ranks.entries())
     accounted.insert(rank.devices.denied.begin(), rank.devices.denied.end());
-  }
-  return std::ranges::count_if(standing.topology.gpus(), [&](const Gpu& gpu) {
+  return std::ranges::count_if(node.topology().gpus(), [&](const Gpu& gpu) {
     return !accounted.contains(gpu.id) && !accounted.contains({gpu.id.pci, std::nullopt});
   });
 }
 
-void check_gpu_loads(const Standing& standing, Verdicts& verdicts) {
-  if (standing.seen.empty()) return;
-  std::map<GpuKey, int> loads;
-  for (const VisibleGpu& gpu : standing.seen) loads[key_of(gpu)] = 0;
-  for (const Placement& rank : standing.now) {
-    for (const PlacedGpu& gpu : rank.gpus) ++loads[key_of(gpu)];
+void check_loads(const PlacedNode& node, Faults& faults) {
+  const std::map<GpuKey, int> loads = gpu_loads(node.ranks);
+  int lightest = loads.size() < node.gpus.size() ? 0 : node.size();
+  int heaviest = 0;
+  for (const auto& [gpu, load] : loads) {
+    lightest = std::min(lightest, load);
+    heaviest = std::max(heaviest, load);
   }
-  const auto [lightest, heaviest] =
-      std::ranges::minmax_element(loads, {}, [](const auto& load) { return load.second; });
-  const bool avoidable = heaviest->second - lightest->second > 1;
-  const std::size_t unseen = unseen_gpus(standing);
-  if (!avoidable && unseen == 0) return;
-
-  const int fair = (avoidable ? lightest->second : 0) + 1;
-  const LocalRanks ranks = ranks_where(standing.now, [&](const Placement& rank) {
-    return std::ranges::any_of(rank.gpus,
-                               [&](const PlacedGpu& gpu) { return loads[key_of(gpu)] > fair; });
-  });
-  verdicts.add("gpu-uneven", ranks, avoidable,
-               avoidable ? fmt::format("one GPU serves {} ranks while another serves {}",
-                                       heaviest->second, lightest->second)
-                         : fmt::format("they share a GPU while the node has {} that no rank sees",
-                                       counted(unseen, "GPU")));
+  if (heaviest <= 1) return;
+  const auto above = [&](int fair) {
+    return node.ranks_where([&](const Placement& rank) {
+      return std::ranges::any_of(
+          rank.gpus, [&](const PlacedGpu& gpu) { return loads.at(key_of(gpu)) > fair; });
+    });
+  };
+  if (heaviest - lightest > 1) {
+    faults.add(
+        {"gpu-uneven", above(lightest + 1),
+         fmt::format("one GPU serves {} ranks while another serves {}", heaviest, lightest)});
+  } else if (const std::size_t unseen = unseen_gpus(node); unseen > 0) {
+    faults.add({"gpu-uneven", above(1),
+                fmt::format("they share a GPU while the node has {} that no rank sees",
+                            counted(unseen, "GPU")),
+                true});
+  }
 }
 
-void check_no_gpu(const Standing& standing, Verdicts& verdicts) {
-  if (standing.topology.gpus().empty()) return;
-  verdicts.add("gpu-none",
-               ranks_where(standing.now, [](const Placement& rank) { return rank.gpus.empty(); }),
-               false, "the node has GPUs, and they see none");
+std::string why_no_gpu(const VisibleGpus& devices, OptionStyle style) {
+  if (!devices.gpus.empty())
+    return fmt::format("none of the GPUs that they see is among {}", spell(style, "gpus"));
+  std::string why = "no GPU is visible";
+  if (devices.state == DriverState::no_driver) why = "no GPU driver is installed";
+  if (devices.state == DriverState::stub)
+    why = "the GPU library found is a toolkit's stub, not the driver";
+  return devices.detail.empty() ? why : fmt::format("{} ({})", why, devices.detail);
 }
 
-void check_isolation(const Standing& standing, Verdicts& verdicts) {
+void check_no_gpu(const PlacedNode& node, Faults& faults) {
+  for (const Placement& rank : node.ranks) {
+    const RankFacts& facts = node.request.ranks[rank.local_rank];
+    if (!rank.gpus.empty() || facts.request.gpus == 0) continue;
+    faults.add({"gpu-none",
+                {rank.local_rank},
+                why_no_gpu(facts.devices, node.request.options.style),
+                true});
+  }
+}
+
+void check_device_cgroups(const PlacedNode& node, Faults& faults) {
+  const auto is_denied_none = [](const RankFacts& rank) { return rank.devices.denied.empty(); };
+  if (std::ranges::all_of(node.request.ranks.entries(), is_denied_none)) return;
   std::set<GpuId> driven;
-  for (const Placement& rank : standing.now) {
+  for (const Placement& rank : node.ranks) {
     // A device may be denied whole, with all its partitions.
     for (const PlacedGpu& gpu : rank.gpus) driven.insert({gpu.id, {gpu.id.pci, std::nullopt}});
   }
-  const LocalRanks ranks = ranks_where(standing.now, [&](const Placement& rank) {
-    return std::ranges::any_of(standing.ranks[rank.local_rank].devices.denied,
-                               [&](const GpuId& id) { return driven.contains(id); });
-  });
-  verdicts.add("gpu-isolated", ranks, true,
-               "a device cgroup keeps them from the GPUs of other ranks on the node, which breaks "
-               "CUDA IPC and peer-to-peer transfers");
-}
-
-void check_link(const PciLocation* device, std::string_view name, int rank, Verdicts& verdicts) {
-  const PciHop* hop = device == nullptr ? nullptr : degraded_hop(*device);
-  if (hop == nullptr) return;
-  verdicts.add(
-      "link-degraded", {rank}, false,
-      fmt::format("the PCIe link of {}, on the way to {}, runs on {} of its {} lanes",
-                  to_string(hop->address), name, hop->link.trained_width, hop->link.max_width));
+  faults.add({"gpu-isolated", node.ranks_where([&](const Placement& rank) {
+                return std::ranges::any_of(node.request.ranks[rank.local_rank].devices.denied,
+                                           [&](const GpuId& id) { return driven.contains(id); });
+              }),
+              "a device cgroup keeps them from the GPUs of other ranks on the node, which breaks "
+              "CUDA IPC and peer-to-peer transfers"});
 }
 
 }  // namespace
 
 bool is_local_to_gpus(const Placement& rank) {
-  return has_gpu_at(rank, Distance::local) && !is_far_from_a_gpu(rank);
+  return has_gpu_at(rank, Distance::local) && !has_remote_gpu(rank);
 }
 
-void check_gpus(const Standing& standing, Verdicts& verdicts) {
-  check_gpu_distance(standing, verdicts);
-  check_gpu_loads(standing, verdicts);
-  check_no_gpu(standing, verdicts);
-  check_isolation(standing, verdicts);
-}
-
-void check_links(const Standing& standing, bool with_nics, Verdicts& verdicts) {
-  for (const Placement& rank : standing.now) {
-    for (const PlacedGpu& gpu : rank.gpus) {
-      check_link(locate(standing.topology, gpu.id), "their GPU", rank.local_rank, verdicts);
-    }
-    if (!with_nics) continue;
-    for (const PlacedNic& placed : rank.nics) {
-      const Nic* nic = find_nic(standing.topology, placed.name);
-      check_link(nic == nullptr ? nullptr : &nic->location, placed.name, rank.local_rank, verdicts);
-    }
+std::map<GpuKey, int> gpu_loads(std::span<const Placement> ranks) {
+  std::map<GpuKey, int> loads;
+  for (const Placement& rank : ranks) {
+    for (const PlacedGpu& gpu : rank.gpus) ++loads[key_of(gpu)];
   }
+  return loads;
+}
+
+void check_gpus(const PlacedNode& node, Faults& faults) {
+  check_no_gpu(node, faults);
+  check_distances(node, faults);
+  check_loads(node, faults);
+  check_device_cgroups(node, faults);
 }
 
 }  // namespace rankfit

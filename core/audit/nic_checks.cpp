@@ -1,6 +1,9 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "core/audit/checks.hpp"
+#include "core/node/nic_pick.hpp"
 
 namespace rankfit {
 namespace {
@@ -22,14 +25,14 @@ NicReach reach_of(const Topology& topology, const CpuSet& cpus, const PciLocatio
   return reach;
 }
 
-void check_nics_of(const Standing& standing, const Placement& rank,
-                   const std::vector<const Nic*>& on_offer, Verdicts& verdicts) {
-  const Topology& topology = standing.topology;
+void check_nics_of(const PlacedNode& node, const Placement& rank,
+                   const std::vector<const Nic*>& on_offer, Faults& faults) {
+  const Topology& topology = node.topology();
   std::vector<const Nic*> nics;
   for (const PlacedNic& placed : rank.nics) {
-    if (const Nic* nic = find_nic(topology, placed.name)) nics.push_back(nic);
+    if (const auto offer = find_nic(topology, placed.name)) nics.push_back(offer->nic);
   }
-  const PciLocation* gpu = nic_anchor(topology, rank);
+  const PciLocation* gpu = rank.gpus.empty() ? nullptr : topology.locate(nearest_gpu(rank)->id);
   const NicReach now = reach_of(topology, rank.cpus, gpu, nics);
   const NicReach best = reach_of(topology, rank.cpus, gpu, on_offer);
 
@@ -37,30 +40,43 @@ void check_nics_of(const Standing& standing, const Placement& rank,
   const bool gpu_could_gain = best.from_gpu < now.from_gpu && now.from_gpu != PathType::dis;
   const bool suits_gpu = now.from_gpu != PathType::dis && !gpu_could_gain;
   const bool cpus_could_gain = best.from_cpus < now.from_cpus && now.from_cpus != Distance::unknown;
-  const bool in_use = names_a_nic(topology, standing.ranks[rank.local_rank]);
+  const bool in_use = names_a_nic(topology, node.states[rank.local_rank]);
   const bool avoidable = in_use && cpus_could_gain && !suits_gpu;
 
   if (avoidable || now.from_cpus == Distance::remote) {
-    verdicts.add("nic-remote", {rank.local_rank}, avoidable,
-                 fmt::format("{} is on another {} than their CPUs",
-                             in_use ? "the NIC in use" : "the NIC that suits them best",
-                             now.from_cpus == Distance::remote ? "socket" : "NUMA node"));
+    faults.add({"nic-remote",
+                {rank.local_rank},
+                fmt::format("{} is on another {} than their CPUs",
+                            in_use ? "the NIC in use" : "the NIC that suits them best",
+                            now.from_cpus == Distance::remote ? "socket" : "NUMA node"),
+                !avoidable});
   }
   if (gpu_could_gain) {
-    verdicts.add("gpu-nic-remote", {rank.local_rank}, in_use,
-                 fmt::format("the path from their GPU to their NIC is {}; another NIC has {}",
-                             to_string(now.from_gpu), to_string(best.from_gpu)));
+    faults.add({"gpu-nic-remote",
+                {rank.local_rank},
+                fmt::format("the path from their GPU to their NIC is {}; another NIC has {}",
+                            to_string(now.from_gpu), to_string(best.from_gpu)),
+                !in_use});
   } else if (now.from_gpu == PathType::sys) {
-    verdicts.add("gpu-nic-remote", {rank.local_rank}, false,
-                 "no NIC is on their GPU's NUMA node, so its traffic crosses to another");
+    faults.add({"gpu-nic-remote",
+                {rank.local_rank},
+                "no NIC is on their GPU's NUMA node, so its traffic crosses to another",
+                true});
   }
 }
 
 }  // namespace
 
-void check_nics(const Standing& standing, Verdicts& verdicts) {
-  const std::vector<const Nic*> on_offer = default_nics(standing.topology);
-  for (const Placement& rank : standing.now) check_nics_of(standing, rank, on_offer, verdicts);
+bool names_a_nic(const Topology& topology, const RankState& rank) {
+  return std::ranges::any_of(
+      rank.nics, [&](const std::string& name) { return find_nic(topology, name).has_value(); });
+}
+
+void check_nics(const PlacedNode& node, Faults& faults) {
+  std::vector<const Nic*> on_offer;
+  for (const NicOffer& offer : offered_nics(node.topology(), node.request.options))
+    on_offer.push_back(offer.nic);
+  for (const Placement& rank : node.ranks) check_nics_of(node, rank, on_offer, faults);
 }
 
 }  // namespace rankfit

@@ -4,13 +4,20 @@
 
 #include "base/fail.hpp"
 #include "base/limits.hpp"
-#include "core/findings.hpp"
+#include "base/text.hpp"
+#include "core/audit/explain.hpp"
+#include "core/audit/finding_set.hpp"
 
 namespace rankfit {
 namespace {
 
 std::uint64_t identity_of(const Host& host) {
   return reinterpret_cast<std::uintptr_t>(&host.topology.facts());
+}
+
+template <class Work>
+auto on_host(const std::vector<Host>& hosts, int host, Work work) {
+  return hosts.size() == 1 ? work() : in_context(printable(hosts[host].name), work);
 }
 
 }  // namespace
@@ -42,6 +49,35 @@ void number_ranks(std::vector<int> counts, Level rank_by, int& next,
       counts[host] -= turn;
     }
   }
+}
+
+std::vector<NodeRoom> rooms_of(const std::vector<Host>& hosts, const PlanOptions& options) {
+  const Classes machines = alike_hosts(hosts, std::vector(hosts.size(), 0));
+  std::vector<NodeRoom> of_machine;
+  of_machine.reserve(machines.first.size());
+  for (const int host : machines.first) {
+    of_machine.push_back(on_host(hosts, host, [&] {
+      return room_for(empty_node_request(hosts[host].topology, 1, options));
+    }));
+  }
+  std::vector<NodeRoom> rooms;
+  rooms.reserve(hosts.size());
+  for (const int machine : machines.of) rooms.push_back(of_machine[machine]);
+  return rooms;
+}
+
+std::vector<Plan> plan_kinds(const std::vector<Host>& hosts, const Classes& kinds,
+                             const std::function<NodeRequest(int host)>& request_for) {
+  std::vector<DecidedNode> nodes;
+  nodes.reserve(kinds.first.size());
+  for (const int host : kinds.first)
+    nodes.push_back(on_host(hosts, host, [&] { return DecidedNode(request_for(host)); }));
+  std::vector<std::vector<Finding>> findings = explain(nodes);
+  std::vector<Plan> plans;
+  plans.reserve(nodes.size());
+  for (DecidedNode& node : nodes)
+    plans.push_back({std::move(node.decision.ranks), std::move(findings[plans.size()])});
+  return plans;
 }
 
 Plan assemble(const std::vector<Host>& hosts, const Classes& kinds, const std::vector<Plan>& plans,

@@ -1,108 +1,167 @@
 #include <algorithm>
-#include <deque>
 #include <map>
 
 #include "base/fail.hpp"
 #include "core/job/hosts.hpp"
-#include "core/job/node_planner.hpp"
 #include "core/job/spread.hpp"
-#include "core/node/pool.hpp"
+#include "core/node/cpus/pool.hpp"
+#include "core/node/pattern/mapper.hpp"
 
 namespace rankfit {
 namespace {
 
-/// The seats that the programs so far have on each host.
-class ProgramSeats {
- public:
-  ProgramSeats(const std::vector<Host>& hosts, const PlanOptions& options)
-      : hosts_(hosts), options_(options), seats_(1), history_(hosts.size(), 0) {}
+PlanOptions options_of(const Program& program, PlanOptions options) {
+  if (program.cores_per_rank) options.cores_per_rank = program.cores_per_rank;
+  options.gpus_per_rank = program.gpus_per_rank.value_or(options.gpus_per_rank);
+  options.nics_per_rank = program.nics_per_rank.value_or(options.nics_per_rank);
+  if (!program.map_by.empty()) options.map_by = program.map_by;
+  return options;
+}
 
-  /// Returns the ranks that each host got.
-  std::vector<int> add(const Program& program) {
-    PlanOptions options = options_;
-    options.map_by = program.map_by;
-    if (program.map_by.empty()) refuse("it needs a pattern such as ppr:2:socket");
-    Mapping mapping = parse_mapping(options);
+/// The ranks that the programs so far have on each host. Hosts that are filled alike share a list.
+class HostRanks {
+ public:
+  HostRanks(const std::vector<Host>& hosts, const PlanOptions& options)
+      : hosts_(hosts), options_(options), lists_(1), list_of_host_(hosts.size(), 0) {}
+
+  /// Adds `counts[host]` ranks to each host, which are still to be given their CPUs.
+  void add_unbound(const PlanOptions& program, std::span<const int> counts) {
+    add(counts, [&](int host, RankList& ranks) {
+      RankFacts rank = unbound_rank(hosts_[host].topology, program);
+      rank.rank = ranks.size();
+      ranks.add(std::move(rank), counts[host]);
+    });
+  }
+
+  /// Maps a program by its pattern onto the cores that are left. Returns the ranks that each host
+  /// got.
+  std::vector<int> add_mapped(const PlanOptions& program, int total) {
+    Mapping mapping = parse_mapping(program);
+    if (mapping.pattern.round_robin) refuse("it needs a pattern such as ppr:2:socket");
     if (mapping.bind_to.value_or(Level::core) != Level::core)
       refuse("programs that share nodes are bound to cores");
     mapping.pattern.pe = mapping.pattern.pe.value_or(1);
+    const auto with_mapper = [&](int host, auto use) {
+      const Topology& topology = hosts_[host].topology;
+      const NodeGpus gpus =
+          gpus_seen_by(topology, empty_node_request(topology, 1, program).ranks, program);
+      const CpuSet free = free_cpus(host);
+      if (!free.empty()) use(PatternMapper(topology, gpus, free, mapping));
+    };
 
-    const Classes kinds = alike_hosts(hosts_, history_);
-    std::deque<std::optional<NodePlanner>> planners(kinds.count());
-    std::vector<int> room;
+    const Classes alike = kinds();
+    std::vector<NodeRoom> rooms(hosts_.size());
     std::vector<int> taken;
     for (int host = 0; host < std::ssize(hosts_); ++host) {
-      std::optional<NodePlanner>& planner = planners[kinds.of[host]];
-      if (const CpuSet free = host == kinds.first[kinds.of[host]] ? free_cpus(host) : CpuSet();
-          !free.empty()) {
-        planner.emplace(hosts_[host].topology, free, mapping, options);
-      }
-      room.push_back(planner ? planner->natural_ranks() : 0);
-      taken.push_back(static_cast<int>(seats_[history_[host]].size()));
+      const int first = alike.first[alike.of[host]];
+      rooms[host] = rooms[first];
+      if (host == first)
+        with_mapper(host,
+                    [&](const PatternMapper& mapper) { rooms[host].by_default = mapper.room(); });
+      taken.push_back(of(host).size());
     }
-    std::vector<int> counts =
-        fill_in_turn(hosts_, room, taken, program.ranks, options.oversubscribe);
-
-    std::map<std::pair<int, int>, int> next_history;
-    for (int host = 0; host < std::ssize(hosts_); ++host) {
-      if (counts[host] == 0) continue;
-      const auto [entry, is_new] =
-          next_history.try_emplace({kinds.of[host], counts[host]}, seats_.size());
-      if (is_new) {
-        std::vector<Seat> seats = seats_[history_[host]];
-        std::ranges::move(planners[kinds.of[host]]->seats(counts[host]), std::back_inserter(seats));
-        seats_.push_back(std::move(seats));
-      }
-      history_[host] = entry->second;
-    }
+    std::vector<int> counts = fill_in_turn(hosts_, rooms, taken, total, program);
+    add(counts, [&](int host, RankList& ranks) {
+      RankFacts rank = unbound_rank(hosts_[host].topology, program);
+      rank.request.cores.reset();
+      with_mapper(host, [&](const PatternMapper& mapper) {
+        for (Binding& binding : mapper.cpus(counts[host])) {
+          rank.rank = ranks.size();
+          rank.process.cpus = std::move(binding.cpus);
+          ranks.add(rank, 1);
+        }
+      });
+    });
     return counts;
   }
 
-  [[nodiscard]] Classes kinds() const { return alike_hosts(hosts_, history_); }
-  [[nodiscard]] const std::vector<Seat>& of(int host) const { return seats_[history_[host]]; }
+  [[nodiscard]] Classes kinds() const { return alike_hosts(hosts_, list_of_host_); }
+  [[nodiscard]] const RankList& of(int host) const { return lists_[list_of_host_[host]]; }
 
  private:
+  template <class Append>
+  void add(std::span<const int> counts, Append append) {
+    const Classes alike = kinds();
+    std::map<std::pair<int, int>, int> longer_lists;
+    for (int host = 0; host < std::ssize(hosts_); ++host) {
+      if (counts[host] == 0) continue;
+      const auto [entry, is_new] =
+          longer_lists.try_emplace({alike.of[host], counts[host]}, lists_.size());
+      if (is_new) {
+        RankList ranks = of(host);
+        append(host, ranks);
+        lists_.push_back(std::move(ranks));
+      }
+      list_of_host_[host] = entry->second;
+    }
+  }
+
   [[nodiscard]] CpuSet free_cpus(int host) const {
     const Topology& topology = hosts_[host].topology;
     CpuSet free = usable_cpus(topology, topology.allowed_cpus(), options_);
-    for (const Seat& seat : of(host)) free = free - seat.cpus;
+    for (const RankFacts& rank : of(host).entries()) free = free - rank.process.cpus;
     return free;
   }
 
   const std::vector<Host>& hosts_;
   const PlanOptions& options_;
-  std::vector<std::vector<Seat>> seats_;  // each distinct filling of a node
-  std::vector<int> history_;              // each host's index into seats_
+  std::vector<RankList> lists_;
+  std::vector<int> list_of_host_;
 };
+
+/// Takes the next `ranks` ranks out of the hosts' `blocks`, from the first host on.
+std::vector<int> take_from_blocks(std::vector<int>& blocks, int ranks) {
+  std::vector<int> counts;
+  counts.reserve(blocks.size());
+  for (int& left : blocks) {
+    counts.push_back(std::min(left, ranks));
+    left -= counts.back();
+    ranks -= counts.back();
+  }
+  return counts;
+}
+
+int total_ranks(const std::vector<Program>& programs) {
+  if (programs.empty()) refuse("a plan needs at least one program");
+  std::int64_t total = 0;
+  for (std::size_t index = 0; index < programs.size(); ++index) {
+    in_context(fmt::format("program {}", index), [&] {
+      check_ranks(programs[index].ranks);
+      check_ranks(total += programs[index].ranks);
+      if (programs[index].map_by.empty() != programs.front().map_by.empty())
+        refuse("either every program has a pattern such as ppr:2:socket, or none has");
+    });
+  }
+  return static_cast<int>(total);
+}
 
 }  // namespace
 
 Plan plan_programs(const std::vector<Host>& hosts, const std::vector<Program>& programs,
                    const PlanOptions& options) {
-  if (programs.empty()) refuse("a plan needs at least one program");
-  PlanOptions whole_job = options;
-  whole_job.map_by = "ppr:1:node";  // so that the findings speak of patterns
-  const Mapping mapping = parse_mapping(whole_job);
-  ProgramSeats filled(hosts, options);
-  int total = 0;
+  const int total = total_ranks(programs);
+  const bool by_patterns = !programs.front().map_by.empty();
+  std::vector<int> blocks;
+  if (!by_patterns)
+    blocks = spread_evenly(hosts, rooms_of(hosts, with_request(options, {})), total, options);
+
+  HostRanks filled(hosts, options);
+  int numbered = 0;
   std::vector<std::vector<int>> numbers(hosts.size());
   for (std::size_t index = 0; index < programs.size(); ++index) {
     in_context(fmt::format("program {}", index), [&] {
-      check_ranks(programs[index].ranks);
-      check_ranks(std::int64_t{total} + programs[index].ranks);
-      number_ranks(filled.add(programs[index]), mapping.rank_by, total, numbers);
+      const PlanOptions own = options_of(programs[index], options);
+      const std::vector<int> counts = by_patterns ? filled.add_mapped(own, programs[index].ranks)
+                                                  : take_from_blocks(blocks, programs[index].ranks);
+      if (!by_patterns) filled.add_unbound(own, counts);
+      number_ranks(counts, parse_mapping(own).rank_by, numbered, numbers);
     });
   }
   const Classes kinds = filled.kinds();
-  std::vector<Plan> plans(kinds.count());
-  for (const int host : kinds.first) {
-    std::vector<Seat> seats = filled.of(host);
-    if (seats.empty()) continue;
-    const NodePlanner planner(hosts[host].topology, hosts[host].topology.allowed_cpus(), mapping,
-                              whole_job);
-    planner.repick_gpus(seats);
-    plans[kinds.of[host]] = planner.finish(seats);
-  }
+  const std::vector<Plan> plans = plan_kinds(hosts, kinds, [&](int host) {
+    return NodeRequest{hosts[host].topology, filled.of(host), CpuPolicy::widen, options,
+                       by_patterns};
+  });
   return assemble(hosts, kinds, plans, numbers, total);
 }
 

@@ -76,8 +76,7 @@ EnvironmentChanges program_environment(const NodeOutcome& node, int local_rank,
   const Placement& placement = node.plan.ranks.at(local_rank);
   EnvironmentChanges changes = gpu_visibility(node, local_rank, inherited, launcher, request);
   export_placement(changes, placement);
-  set_thread_count(changes, placement, node.core_counts.at(local_rank), inherited, launcher,
-                   request.omp_threads);
+  set_thread_count(changes, placement, placement.cores, inherited, launcher, request.omp_threads);
 
   const auto unless_set = [&](const char* name, const char* value) {
     if (!is_set_by_user(inherited, name)) changes.variables[name] = value;
@@ -105,7 +104,7 @@ EnvironmentChanges program_environment(const Placement& placement, const Visible
   NodeOutcome alone;
   alone.facts.emplace_back().devices = seen;
   alone.plan.ranks = {placement};
-  alone.core_counts = {placement.cores > 0 ? placement.cores : placement.cpus.size()};
+  if (placement.cores == 0) alone.plan.ranks.front().cores = placement.cpus.size();
   return program_environment(alone, 0, inherited, LauncherKind::none, request);
 }
 

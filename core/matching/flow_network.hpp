@@ -4,67 +4,50 @@
 #include <span>
 #include <vector>
 
-#include "core/matching/graph.hpp"
-
 namespace rankfit {
 
-/// A flow out of vertex 0 that grows only along shortest paths, and so is always the cheapest way
-/// to deliver what it delivers. Each push uses many shortest paths at once.
+/// A directed network whose arcs have capacities and costs. No cost may be negative.
 class FlowNetwork {
  public:
   static constexpr int source = 0;
+  static constexpr int sink = 1;
 
   struct Arc {
     int from = 0;
     int to = 0;
     int capacity = 0;
-    int cost = 0;
     int flow = 0;
+    std::int64_t cost = 0;
   };
 
-  struct Demand {
-    int vertex = 0;
-    int wanted = 0;
-    int received = 0;
-  };
+  /// Adds vertices with consecutive numbers, and returns the first.
+  int add_vertices(int count);
+  void add_arc(int from, int to, int capacity, std::int64_t cost = 0) {
+    if (capacity > 0) arcs_.emplace_back() = {from, to, capacity, 0, cost};
+  }
+  void reserve(std::size_t arcs) { arcs_.reserve(arcs); }
 
-  /// The arcs out of one vertex lie together, after all that lead to it, and none has capacity 0.
-  FlowNetwork(int vertices, std::vector<Arc> arcs);
+  /// Sends as much as can be from the source to the sink, at the least cost. It is a series of
+  /// maximum flows: the first uses only the arcs that cost nothing, and each later one uses the
+  /// cheapest paths that are left. docs/architecture.md shows why the result is optimal.
+  void solve();
 
-  /// The cost of delivering one more unit to `vertex`, or `unreachable`.
-  [[nodiscard]] std::int64_t distance(int vertex);
+  /// After solve(): whether the source could still send more to each vertex.
+  [[nodiscard]] std::vector<bool> reachable() const;
 
-  /// Delivers up to `limit` along shortest paths, and returns the amount: 0 only if none can be.
-  int push(std::span<Demand> demands, int limit);
-
-  struct Checkpoint {
-    std::vector<std::pair<int, int>> flows;  ///< of the arcs that carry any
-    std::vector<std::int64_t> distances;
-  };
-  [[nodiscard]] Checkpoint checkpoint();
-  void restore(const Checkpoint& checkpoint);
-
-  [[nodiscard]] const std::vector<Arc>& arcs() const { return arcs_; }
+  [[nodiscard]] std::span<const Arc> arcs() const { return arcs_; }
 
  private:
-  struct Outlets {
-    int first_arc = 0;
-    int end_arc = 0;
-    int next_arc = 0;  ///< while pouring: those before it are blocked
-    int wanted = 0;    ///< while pouring: by the vertex itself
-  };
+  [[nodiscard]] std::int64_t reduced_cost(const Arc& arc) const {
+    return potential_[arc.from] + arc.cost - potential_[arc.to];
+  }
+  [[nodiscard]] std::vector<std::int64_t> distances() const;
+  void fill_cheapest_paths();
 
-  void update_distances();
-  /// Greedily, without taking back any flow.
-  int pour(int vertex, int amount);
-  /// By a maximum flow over all shortest paths.
-  int reroute(std::span<Demand> demands, int limit);
-
+  int vertices_ = 2;
   std::vector<Arc> arcs_;
-  std::vector<std::int64_t> distance_;
-  std::vector<Outlets> outlets_;
-  bool has_flow_ = false;
-  bool distances_are_stale_ = false;
+  /// They make the reduced cost zero on the cheapest paths, and negative on no arc with room.
+  std::vector<std::int64_t> potential_;
 };
 
 }  // namespace rankfit

@@ -1,8 +1,8 @@
 #include "core/matching/graph.hpp"
 
+#include <boost/graph/boykov_kolmogorov_max_flow.hpp>
 #include <boost/graph/compressed_sparse_row_graph.hpp>
 #include <boost/graph/dijkstra_shortest_paths_no_color_map.hpp>
-#include <boost/graph/push_relabel_max_flow.hpp>
 #include <numeric>
 
 namespace rankfit {
@@ -15,6 +15,7 @@ using Graph =
 /// Lays edges out by their first vertex, as Graph stores them, and keeps their order otherwise.
 class EdgeLayout {
  public:
+  template <class Edge>
   EdgeLayout(int vertices, std::span<const Edge> edges, bool with_reverses)
       : next_(vertices + 1, 0), ends_(edges.size() * (with_reverses ? 2 : 1)) {
     for (const Edge& edge : edges) {
@@ -46,34 +47,35 @@ auto by_edge(std::vector<Value>& values, const Graph& graph) {
 
 }  // namespace
 
-std::vector<int> max_flow(int vertices, std::span<const Edge> capacities, int source, int sink) {
-  EdgeLayout layout(vertices, capacities, true);
-  std::vector<int> capacity(2 * capacities.size(), 0);
+std::vector<int> max_flow(int vertices, std::span<const FlowEdge> edges, int source, int sink) {
+  EdgeLayout layout(vertices, edges, true);
+  std::vector<int> capacity(2 * edges.size());
   std::vector<Graph::edge_descriptor> reverse(capacity.size());
-  std::vector<int> flows(capacities.size());  // until the end, where each edge's reverse lies
-  for (std::size_t index = 0; index < capacities.size(); ++index) {
-    const Edge& edge = capacities[index];
+  std::vector<int> flows;  // holds each edge's position in the graph until the flow is known
+  flows.reserve(edges.size());
+  for (const FlowEdge& edge : edges) {
     const auto forward = layout.add(edge.from, edge.to);
     const auto backward = layout.add(edge.to, edge.from);
-    capacity[forward.idx] = static_cast<int>(edge.value);
+    capacity[forward.idx] = edge.capacity;
+    capacity[backward.idx] = edge.reverse_capacity;
     reverse[forward.idx] = backward;
     reverse[backward.idx] = forward;
-    flows[index] = static_cast<int>(backward.idx);
+    flows.push_back(static_cast<int>(forward.idx));
   }
   Graph graph = layout.graph();
   std::vector<int> residual(capacity.size());
-  boost::push_relabel_max_flow(graph, source, sink, by_edge(capacity, graph),
-                               by_edge(residual, graph), by_edge(reverse, graph),
-                               get(boost::vertex_index, graph));
-  for (int& flow : flows) flow = residual[flow];
+  boost::boykov_kolmogorov_max_flow(graph, by_edge(capacity, graph), by_edge(residual, graph),
+                                    by_edge(reverse, graph), get(boost::vertex_index, graph),
+                                    source, sink);
+  for (int& flow : flows) flow = capacity[flow] - residual[flow];
   return flows;
 }
 
-std::vector<std::int64_t> shortest_distances(int vertices, std::span<const Edge> lengths,
+std::vector<std::int64_t> shortest_distances(int vertices, std::span<const PathEdge> edges,
                                              int source) {
-  EdgeLayout layout(vertices, lengths, false);
-  std::vector<std::int64_t> length(lengths.size());
-  for (const Edge& edge : lengths) length[layout.add(edge.from, edge.to).idx] = edge.value;
+  EdgeLayout layout(vertices, edges, false);
+  std::vector<std::int64_t> length(edges.size());
+  for (const PathEdge& edge : edges) length[layout.add(edge.from, edge.to).idx] = edge.length;
   const Graph graph = layout.graph();
   std::vector<std::int64_t> distance(vertices);
   boost::dijkstra_shortest_paths_no_color_map(

@@ -5,10 +5,13 @@
 
 namespace rankfit {
 
+/// GPUs that go to one rank together, as ascending indexes into NodeGpus::gpus.
+using GpuSet = std::vector<int>;
+
 /// A rank's CPUs and GPUs, as the pick, the planner and the pattern mapper all produce them.
-struct Seat {
+struct Binding {
   CpuSet cpus;
-  std::vector<int> gpus;  ///< indexes into NodeGpus::gpus
+  GpuSet gpus;
 };
 
 }  // namespace rankfit

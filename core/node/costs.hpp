@@ -21,6 +21,10 @@ inline int tie_cost(const CpuSet& cpus, const PciLocation& device) {
   return device.near_cpus.includes(cpus) ? 0 : 1;
 }
 
+/// The two parts of a sum of cost_of() and tie_cost().
+constexpr int tie_part(int cost) { return cost % 4; }
+constexpr int distance_part(int cost) { return cost - tie_part(cost); }
+
 /// The distance from the farthest of `cpus`, which is what a plan is judged by.
 inline Distance farthest_distance(const Topology& topology, const CpuSet& cpus,
                                   const PciLocation& device) {

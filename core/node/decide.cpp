@@ -1,107 +1,130 @@
 #include "core/node/decide.hpp"
 
-#include <array>
+#include <algorithm>
 
 #include "base/fail.hpp"
-#include "core/findings.hpp"
+#include "core/node/cpus/divide.hpp"
+#include "core/node/cpus/pool.hpp"
 #include "core/node/describe.hpp"
-#include "core/node/divide.hpp"
-#include "core/node/gpu_pick.hpp"
-#include "core/node/hand_out.hpp"
+#include "core/node/gpus/gpu_pick.hpp"
 #include "core/node/pattern/mapper.hpp"
-#include "core/node/pool.hpp"
+#include "core/node/permute.hpp"
+#include "core/options/placement_options.hpp"
+#include "core/options/spelling.hpp"
 
 namespace rankfit {
 namespace {
 
-std::vector<Seat> kept_seats(const Topology& topology, const NodeGpus& node,
-                             std::span<const RankFacts> ranks, const PlanOptions& options) {
-  const std::array<std::pair<bool, const char*>, 7> cpu_options{
-      {{options.cpus.has_value(), "--cpus"},
-       {!options.reserve.empty(), "--reserve"},
-       {options.cores_per_rank.has_value(), "--cores-per-rank"},
-       {options.no_smt, "--no-smt"},
-       {!options.map_by.empty(), "--map-by"},
-       {!options.rank_by.empty(), "--rank-by"},
-       {!options.bind_to.empty(), "--bind-to"}}};
-  for (const auto& [given, name] : cpu_options) {
-    if (given)
-      refuse(
-          "{} does not apply while the ranks keep their CPUs; have them divided (simulate "
-          "--divide, or run without --keep-cpus)",
-          name);
+void refuse_cpu_options(const NodeRequest& request) {
+  PlanOptions options = with_request(request.options, {});
+  for (const RankFacts& rank : request.ranks.entries()) {
+    if (rank.request.cores) options.cores_per_rank = rank.request.cores;
   }
-  std::vector<Seat> seats;
-  seats.reserve(ranks.size());
-  for (const RankFacts& rank : ranks) seats.push_back({rank.process.cpus});
-  pick_gpus(topology, node, options.gpus_per_rank, seats);
-  return seats;
+  for (const std::string_view name :
+       {"cpus", "reserve", "cores-per-rank", "no-smt", "map-by", "rank-by", "bind-to"}) {
+    if (find_placement_option(name)->get(options).empty()) continue;
+    refuse("{} does not apply while the ranks keep their CPUs; use {}", spell(options.style, name),
+           spell_policy(options.style, CpuPolicy::divide));
+  }
 }
 
-CpuSet offered_cpus(const Topology& topology, std::span<const RankFacts> ranks, CpuPolicy policy) {
-  CpuSet offered;
-  for (const RankFacts& rank : ranks)
-    offered |= permitted(policy == CpuPolicy::widen ? topology.cpus() : rank.process.cpus, rank);
-  return offered;
+std::vector<Binding> kept_bindings(const NodeRequest& request, const NodeGpus& gpus) {
+  std::vector<Binding> bindings(request.ranks.size());
+  for (int local = 0; local < request.ranks.size(); ++local)
+    bindings[local].cpus = request.ranks[local].process.cpus;
+  pick_gpus(request.topology, gpus, bindings);
+  return bindings;
 }
 
-std::vector<Seat> planned_seats(const Topology& topology, const NodeGpus& node, const CpuSet& pool,
-                                std::span<const RankFacts> ranks, const Mapping& mapping,
-                                const PlanOptions& options) {
-  if (mapping.rank_by == Level::node)
-    refuse("--rank-by node is the launcher's to do: running ranks cannot change nodes");
-  const int count = static_cast<int>(ranks.size());
-  std::vector<Seat> seats;
+/// A pattern or a level to bind to gives all ranks the same, so it takes one number of cores.
+Mapping mapping_for(const NodeRequest& request) {
+  const PlanOptions& options = request.options;
+  const std::span<const RankFacts> entries = request.ranks.entries();
+  const auto differs = [&](const RankFacts& rank) {
+    return rank.request.cores != entries.front().request.cores;
+  };
+  if ((!options.map_by.empty() || !options.bind_to.empty()) &&
+      std::ranges::any_of(entries, differs)) {
+    refuse("{} does not go with ranks that ask for different numbers of cores",
+           spell(options.style, options.map_by.empty() ? "bind-to" : "map-by"));
+  }
+  return parse_mapping(with_request(options, entries.front().request));
+}
+
+RankList with_cores(RankList ranks, std::optional<int> cores) {
+  for (RankFacts& rank : ranks.entries()) rank.request.cores = cores;
+  return ranks;
+}
+
+std::vector<Binding> planned_bindings(const NodeRequest& request, Decision& decision) {
+  const Topology& topology = request.topology;
+  const RankList& ranks = request.ranks;
+  const PlanOptions& options = request.options;
+  const Mapping mapping = mapping_for(request);
+  std::vector<Binding> bindings;
   if (mapping.pattern.limits.empty()) {
-    seats = divide(topology, node, pool, ranks, options);
-    rebind_and_renumber(topology, pool, mapping, options.oversubscribe, seats);
+    // Mapping by node leaves each node to the automatic plan, where PE is the number of cores.
+    Division division = mapping.pattern.round_robin
+                            ? divide(topology, decision.gpus, decision.pool,
+                                     with_cores(ranks, mapping.pattern.pe), options)
+                            : divide(topology, decision.gpus, decision.pool, ranks, options);
+    decision.kept_core_counts = division.kept_core_counts;
+    bindings = std::move(division.bindings);
+    if (mapping.rank_by == Level::slot && !mapping.bind_to) return bindings;
+    rebind_and_renumber(topology, decision.pool, mapping, bindings);
   } else {
-    const PatternMapper mapper(topology, node, pool, mapping, options);
-    if (mapper.ranks() < count)
-      refuse("--map-by: the pattern has room for {} of the node's {} ranks", mapper.ranks(), count);
-    seats = mapper.seats(count);
+    bindings =
+        PatternMapper(topology, decision.gpus, decision.pool, mapping).bindings(ranks.size());
   }
-  for (int local = 0; local < count && mapping.bind_to == Level::none; ++local)
-    seats[local].cpus = permitted(pool, ranks[local]);
-  if (auto handed = hand_out(node, ranks, seats)) return std::move(*handed);
+  for (int local = 0; local < ranks.size() && mapping.bind_to == Level::none; ++local)
+    bindings[local].cpus = permitted(decision.pool, ranks[local]);
+  if (auto permuted = permute_to_suit(decision.gpus, ranks, bindings)) return std::move(*permuted);
 
-  pick_gpus(topology, node, options.gpus_per_rank, seats);
-  for (int local = 0; local < count; ++local) {
-    if (suits(seats[local], node, ranks, local)) continue;
+  pick_gpus(topology, decision.gpus, bindings);
+  for (int local = 0; local < ranks.size(); ++local) {
+    if (suits(bindings[local], decision.gpus, ranks, local)) continue;
     refuse(
-        "--map-by, --rank-by or --bind-to would give rank {} CPUs outside its cpuset; without them "
-        "each rank's limits are kept",
-        ranks[local].rank);
+        "{}, {} or {} would give rank {} CPUs outside its cpuset; without them each rank's limits "
+        "are kept",
+        spell(options.style, "map-by"), spell(options.style, "rank-by"),
+        spell(options.style, "bind-to"), ranks.number(local));
   }
-  return seats;
+  return bindings;
 }
 
 }  // namespace
 
-Plan decide(const Topology& topology, std::span<const RankFacts> ranks, CpuPolicy policy,
-            const PlanOptions& options) {
-  if (ranks.empty()) return {};
-  const Mapping mapping = parse_mapping(options);
-  const NodeGpus node = gpus_seen_by(topology, ranks, options);
-  const bool planned = policy != CpuPolicy::keep;
-  const CpuSet pool =
-      planned ? usable_cpus(topology, offered_cpus(topology, ranks, policy), options) : CpuSet();
-  const std::vector<Seat> seats = planned
-                                      ? planned_seats(topology, node, pool, ranks, mapping, options)
-                                      : kept_seats(topology, node, ranks, options);
+CpuSet offered_cpus(const NodeRequest& request) {
+  CpuSet offered;
+  for (const RankFacts& rank : request.ranks.entries()) {
+    const bool widens = request.policy == CpuPolicy::widen;
+    offered |= permitted(widens ? request.topology.cpus() : rank.process.cpus, rank);
+  }
+  return offered;
+}
 
-  Plan plan = describe(topology, node, seats, options, planned);
-  for (std::size_t local = 0; local < ranks.size(); ++local) {
-    plan.ranks[local].rank = ranks[local].rank;
-    plan.ranks[local].host = ranks[local].process.host;
-  }
-  if (planned) {
-    explain_plan(topology, node, pool, options, seats, plan);
+Decision decide(const NodeRequest& request) {
+  if (request.ranks.size() == 0) return {};
+  for (const RankFacts& rank : request.ranks.entries())
+    check_counts(rank.request, request.options.style);
+  Decision decision{.gpus = gpus_seen_by(request.topology, request.ranks, request.options)};
+  const bool keeps_cpus = request.policy == CpuPolicy::keep;
+  if (keeps_cpus) {
+    refuse_cpu_options(request);
   } else {
-    explain_pick(node, seats, plan);
+    decision.pool = usable_cpus(request.topology, offered_cpus(request), request.options);
   }
-  explain_observations(ranks, options, plan);
-  return plan;
+  const std::vector<Binding> bindings = keeps_cpus || request.is_mapped
+                                            ? kept_bindings(request, decision.gpus)
+                                            : planned_bindings(request, decision);
+  decision.ranks = describe(request, decision.gpus, bindings);
+  return decision;
+}
+
+bool links_matter(const RankList& ranks) {
+  return std::ranges::any_of(ranks.entries(), [](const RankFacts& rank) {
+    return rank.request.gpus > 1 && rank.request.gpus < std::ssize(rank.devices.gpus);
+  });
 }
 
 }  // namespace rankfit

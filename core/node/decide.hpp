@@ -1,20 +1,38 @@
 #pragma once
 
-#include <rankfit/options.hpp>
-#include <rankfit/sources.hpp>
-#include <span>
+#include "core/node/binding.hpp"
+#include "core/node/gpus/node_gpus.hpp"
+#include "core/node/rank_list.hpp"
 
 namespace rankfit {
 
-/// What one rank observed.
-struct RankFacts {
-  int rank = 0;
-  ProcessFacts process;
-  VisibleGpus devices;
+/// All that the decision for one node depends on.
+struct NodeRequest {
+  Topology topology;
+  RankList ranks;
+  CpuPolicy policy = CpuPolicy::keep;
+  PlanOptions
+      options;  ///< for the whole node: each rank's own request replaces its per-rank fields
+  /// Each program's own pattern has given the ranks their CPUs already, so only devices are left.
+  bool is_mapped = false;
 };
 
-/// The pure middle of the pipeline: places the ranks of one node, given in local rank order.
-Plan decide(const Topology& topology, std::span<const RankFacts> ranks, CpuPolicy policy,
-            const PlanOptions& options);
+struct Decision {
+  std::vector<Placement> ranks;  ///< without findings
+  NodeGpus gpus;
+  CpuSet pool;  ///< the CPUs that were there to hand out; empty where the ranks kept their own
+  /// The ranks came with CPUs of their own, and kept that many where a plan would give fewer.
+  bool kept_core_counts = false;
+};
+
+/// The one decision behind every command and every entry point: the CPUs, GPUs and NICs of a node's
+/// ranks. What cannot be done is an Error of kind input that says what can.
+Decision decide(const NodeRequest& request);
+
+/// The CPUs that the policy lets a plan hand out, before the options narrow them.
+CpuSet offered_cpus(const NodeRequest& request);
+
+/// Whether the GPUs' links can change the decision, which is when a rank takes several GPUs.
+bool links_matter(const RankList& ranks);
 
 }  // namespace rankfit

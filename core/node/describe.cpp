@@ -1,33 +1,40 @@
 #include "core/node/describe.hpp"
 
+#include <algorithm>
+
 #include "core/node/costs.hpp"
 #include "core/node/nic_pick.hpp"
 
 namespace rankfit {
 
-Plan describe(const Topology& topology, const NodeGpus& node, std::span<const Seat> seats,
-              const PlanOptions& options, bool planned) {
-  Plan plan;
-  plan.ranks.resize(seats.size());
-  for (int local = 0; local < std::ssize(seats); ++local) {
-    const Seat& seat = seats[local];
-    Placement& rank = plan.ranks[local];
-    rank.rank = rank.local_rank = local;
-    rank.cpus = seat.cpus;
-    rank.numa = topology.numa_of(seat.cpus);
-    rank.memory_nodes = rank.numa;
-    rank.cores = static_cast<int>(topology.cores_of(seat.cpus).size());
-    for (const int index : seat.gpus) {
-      const Gpu& gpu = node.gpus[index];
-      const Distance distance = planned && seat.gpus.size() == 1
-                                    ? farthest_distance(topology, seat.cpus, gpu.location)
-                                    : topology.distance(seat.cpus, gpu.location);
+std::vector<Placement> describe(const NodeRequest& request, const NodeGpus& gpus,
+                                std::span<const Binding> bindings) {
+  const Topology& topology = request.topology;
+  std::vector<Placement> ranks(bindings.size());
+  for (int local = 0; local < std::ssize(ranks); ++local) {
+    const Binding& binding = bindings[local];
+    Placement& rank = ranks[local];
+    rank.rank = request.ranks.number(local);
+    rank.host = request.ranks[local].process.host;
+    rank.local_rank = local;
+    rank.cpus = binding.cpus;
+    rank.numa = topology.numa_of(rank.cpus);
+    rank.memory_nodes = topology.memory_of(rank.cpus);
+    rank.hbm_nodes = topology.hbm_of(rank.cpus);
+    rank.cores = static_cast<int>(topology.cores_of(rank.cpus).size());
+    const bool by_farthest = request.policy != CpuPolicy::keep && binding.gpus.size() == 1;
+    for (const int index : binding.gpus) {
+      const Gpu& gpu = gpus.gpus[index];
+      const Distance distance = by_farthest ? farthest_distance(topology, rank.cpus, gpu.location)
+                                            : topology.distance(rank.cpus, gpu.location);
       rank.gpus.push_back(
-          {gpu.id, node.ordinal(local, index), distance, gpu.location.numa, gpu.vendor, gpu.uuid});
+          {gpu.id, gpus.ordinal(local, index), distance, gpu.location.numa, gpu.vendor, gpu.uuid});
     }
+    // A program that uses only the first of its GPUs should find the nearest there.
+    if (rank.gpus.size() > 1) std::ranges::stable_sort(rank.gpus, {}, &PlacedGpu::distance);
   }
-  pick_nics(topology, node, seats, options, plan.ranks);
-  return plan;
+  pick_nics(request, gpus, bindings, ranks);
+  return ranks;
 }
 
 }  // namespace rankfit

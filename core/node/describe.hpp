@@ -1,13 +1,12 @@
 #pragma once
 
-#include "core/node/binding.hpp"
-#include "core/node/node_gpus.hpp"
+#include "core/node/decide.hpp"
 
 namespace rankfit {
 
-/// Turns a node's seats into placements, with NICs; ranks are numbered as the seats are. If the
-/// CPUs were `planned`, a rank with one GPU is local only when all of its CPUs are.
-Plan describe(const Topology& topology, const NodeGpus& node, std::span<const Seat> seats,
-              const PlanOptions& options, bool planned);
+/// Turns a node's bindings into placements, and gives them NICs. Where rankfit chose the CPUs, a
+/// rank with one GPU is local only when all of its CPUs are.
+std::vector<Placement> describe(const NodeRequest& request, const NodeGpus& gpus,
+                                std::span<const Binding> bindings);
 
 }  // namespace rankfit

@@ -6,28 +6,32 @@
 #include "base/text.hpp"
 #include "core/matching/matcher.hpp"
 #include "core/node/costs.hpp"
+#include "core/options/spelling.hpp"
 #include "topology/nic_nearness.hpp"
 
 namespace rankfit {
 namespace {
 
-std::vector<const Nic*> candidate_nics(const Topology& topology,
-                                       const std::vector<std::string>& names) {
-  if (names.empty()) return default_nics(topology);
-  std::vector<const Nic*> nics;
-  std::string known;
-  for (const Nic& nic : topology.nics()) {
-    if (std::ranges::any_of(names, [&](const std::string& name) { return nic.answers_to(name); }))
-      nics.push_back(&nic);
-    known.append(known.empty() ? "" : ", ").append(nic.name);
+NicOffer usual_offer(const Nic& nic) {
+  const auto is_up = [](const NicPort& port) { return port.state != PortState::down; };
+  const auto port = std::ranges::find_if(nic.ports, is_up);
+  return {&nic, nic.name, port == nic.ports.end() ? 1 : port->number};
+}
+
+/// The NIC as `name` asks for it, if that is one of its names.
+std::optional<NicOffer> offer_named(const Nic& nic, std::string_view name) {
+  NicOffer offer = usual_offer(nic);
+  if (!nic.answers_to(name)) {
+    const std::size_t colon = name.rfind(':');
+    const auto port = colon == name.npos ? std::nullopt : parse_integer(name.substr(colon + 1));
+    name = name.substr(0, colon);
+    if (!port || !nic.answers_to(name)) return std::nullopt;
+    if (!nic.ports.empty() && std::ranges::count(nic.ports, *port, &NicPort::number) == 0)
+      return std::nullopt;
+    offer.port = *port;
   }
-  for (const std::string& name : names) {
-    if (std::ranges::none_of(nics, [&](const Nic* nic) { return nic->answers_to(name); })) {
-      refuse("--nics: the machine has no NIC {}; it has {}", in_quotes(name),
-             known.empty() ? "none" : known);
-    }
-  }
-  return nics;
+  if (std::ranges::count(nic.aliases, name) > 0) offer.name = name;
+  return offer;
 }
 
 struct Route {
@@ -35,129 +39,123 @@ struct Route {
   Path path;
 };
 
-Route route_from_gpu(const Topology& topology, const Gpu& gpu, const Nic& nic) {
-  const Path path = path_between(gpu.location, nic.location);
-  return {nic_nearness(topology, gpu.location, nic.location, path.type), path};
-}
-
-Route route_from_cpus(const Topology& topology, const CpuSet& cpus, const Nic& nic) {
+Route route_to(const Topology& topology, const CpuSet& cpus, const PciLocation* gpu,
+               const Nic& nic) {
+  if (gpu != nullptr) {
+    const Path path = path_between(*gpu, nic.location);
+    return {nic_nearness(topology, *gpu, nic.location, path.type), path};
+  }
   const Distance distance = topology.distance(cpus, nic.location);
   Path path = path_from_memory(std::nullopt, nic.location);
   if (distance != Distance::local) path.type = PathType::sys;
   return {{path.type, false, remoteness(distance)}, path};
 }
 
-PlacedNic placed(const Nic& nic, const Path& path) {
-  const auto port =
-      std::ranges::find_if(nic.ports, [](const NicPort& p) { return p.state != PortState::down; });
-  std::vector<std::string> names = nic.aliases;
-  names.insert(names.begin(), nic.name);
-  return {nic.name,        nic.location.address(),
-          path.type,       path.mbps,
-          nic.fabric,      port == nic.ports.end() ? 1 : port->number,
-          std::move(names)};
-}
-
-/// Which of a rank's NICs is being picked.
-struct Round {
-  int index = 0;
-  int count = 1;
-};
-
+/// Gives out NICs in rounds: in each, every rank that wants more gets one by a matching.
 class NicPicker {
  public:
-  NicPicker(const Topology& topology, const NodeGpus& node, std::span<const Seat> seats,
-            std::vector<const Nic*> nics, std::span<Placement> ranks)
-      : topology_(topology),
-        node_(node),
-        seats_(seats),
-        nics_(std::move(nics)),
+  NicPicker(const NodeRequest& request, const NodeGpus& gpus, std::span<const Binding> bindings,
+            std::vector<NicOffer> offers, std::span<Placement> ranks)
+      : request_(request),
+        gpus_(gpus),
+        bindings_(bindings),
+        offers_(std::move(offers)),
         ranks_(ranks),
-        loads_(nics_.size(), 0) {}
+        loads_(offers_.size(), 0) {}
 
-  void give_one_more(Round round) {
-    const Classes alike = alike_ranks(round);
-    CostTable costs(alike.count(), static_cast<int>(nics_.size()));
-    std::vector<Route> routes;
-    routes.reserve(alike.count() * nics_.size());
-    for (int group = 0; group < alike.count(); ++group) {
-      const int rank = alike.first[group];
-      for (const Nic* nic : nics_) routes.push_back(route(rank, anchor_gpu(rank, round), *nic));
-      allow_nearest(rank, std::span(routes).last(nics_.size()), costs.row(group));
-    }
-    const std::vector<int> chosen = assign(costs, alike, loads_);
-    for (std::size_t rank = 0; rank < ranks_.size(); ++rank) {
-      const int nic = chosen[rank];
-      ranks_[rank].nics.push_back(
-          placed(*nics_[nic], routes[alike.of[rank] * nics_.size() + nic].path));
-      ++loads_[nic];
-    }
-  }
-
-  void give_all() {
+  void pick() {
+    std::vector<int> wanting;
     for (int rank = 0; rank < std::ssize(ranks_); ++rank) {
-      for (const Nic* nic : nics_) {
-        Path best = route(rank, anchor_gpu(rank, {}), *nic).path;
-        for (const int gpu : seats_[rank].gpus) {
-          if (const Path path = route(rank, gpu, *nic).path; path.beats(best)) best = path;
-        }
-        ranks_[rank].nics.push_back(placed(*nic, best));
-      }
+      if (wanted_by(rank) == all_devices) give_all(rank);
+      if (wanted_by(rank) > 0) wanting.push_back(rank);
+    }
+    while (!wanting.empty()) {
+      give_one_more(wanting);
+      std::erase_if(wanting,
+                    [&](int rank) { return std::ssize(ranks_[rank].nics) == wanted_by(rank); });
     }
   }
 
  private:
-  /// A rank with several GPUs has one NIC beside the nearest of them, or several spread over them.
-  [[nodiscard]] int anchor_gpu(int rank, Round round) const {
-    const std::vector<int>& gpus = seats_[rank].gpus;
-    if (gpus.empty()) return -1;
-    if (round.count > 1) return gpus[round.index * gpus.size() / round.count];
-    return gpus[nearest_gpu(ranks_[rank]) - ranks_[rank].gpus.data()];
+  [[nodiscard]] int wanted_by(int rank) const { return request_.ranks[rank].request.nics; }
+
+  /// The GPU that the rank's next NIC is chosen for, or null. One NIC goes beside the nearest of a
+  /// rank's GPUs, and several spread over them.
+  [[nodiscard]] const PciLocation* next_gpu(int rank) const {
+    const GpuSet& set = bindings_[rank].gpus;
+    if (set.empty()) return nullptr;
+    if (wanted_by(rank) > 1)
+      return &gpus_.gpus[set[ranks_[rank].nics.size() * set.size() / wanted_by(rank)]].location;
+    return &gpus_.gpus[gpus_.view_of(rank).list[nearest_gpu(ranks_[rank])->ordinal]].location;
   }
 
-  [[nodiscard]] Route route(int rank, int gpu, const Nic& nic) const {
-    return gpu < 0 ? route_from_cpus(topology_, ranks_[rank].cpus, nic)
-                   : route_from_gpu(topology_, node_.gpus[gpu], nic);
-  }
-
-  [[nodiscard]] Classes alike_ranks(Round round) const {
-    return classify(
-        static_cast<int>(ranks_.size()),
-        [&](int rank) {
-          const int gpu = anchor_gpu(rank, round);
-          return gpu < 0 ? hash_of(ranks_[rank].cpus) : gpu;
+  void give_one_more(std::span<const int> wanting) {
+    const Classes alike = classify(
+        static_cast<int>(wanting.size()),
+        [&](int at) {
+          const PciLocation* const gpu = next_gpu(wanting[at]);
+          return gpu == nullptr ? hash_of(ranks_[wanting[at]].cpus) : gpu->address().bus;
         },
         [&](int a, int b) {
-          const int gpu = anchor_gpu(a, round);
-          return gpu == anchor_gpu(b, round) && ranks_[a].nics == ranks_[b].nics &&
-                 (gpu >= 0 || ranks_[a].cpus == ranks_[b].cpus);
+          const Placement& one = ranks_[wanting[a]];
+          const Placement& other = ranks_[wanting[b]];
+          const PciLocation* const gpu = next_gpu(wanting[a]);
+          return gpu == next_gpu(wanting[b]) && one.nics == other.nics &&
+                 (gpu != nullptr || one.cpus == other.cpus);
         });
+    CostTable costs(alike.count(), static_cast<int>(offers_.size()));
+    for (int group = 0; group < alike.count(); ++group)
+      allow_nearest(wanting[alike.first[group]], costs.row(group));
+    const std::vector<int> chosen = assign(costs, alike, loads_);
+    for (std::size_t at = 0; at < wanting.size(); ++at) {
+      Placement& rank = ranks_[wanting[at]];
+      rank.nics.push_back(
+          placed_nic(request_.topology, rank.cpus, next_gpu(wanting[at]), offers_[chosen[at]]));
+      ++loads_[chosen[at]];
+    }
   }
 
   /// Allows the nearest NICs that the rank does not hold yet, at the cost of the bandwidth lost.
-  void allow_nearest(int rank, std::span<const Route> routes, std::span<int> costs) const {
-    const auto is_free = [&](std::size_t index) {
-      return std::ranges::none_of(ranks_[rank].nics, [&](const PlacedNic& held) {
-        return held.pci == nics_[index]->location.address() && held.name == nics_[index]->name;
-      });
-    };
-    const Route* nearest = nullptr;
+  void allow_nearest(int rank, std::span<int> costs) const {
+    const PciLocation* const gpu = next_gpu(rank);
+    std::vector<std::optional<Route>> routes(offers_.size());
+    std::optional<NicNearness> nearest;
     int widest = 0;
-    for (std::size_t nic = 0; nic < routes.size(); ++nic) {
-      if (is_free(nic) && (nearest == nullptr || routes[nic].nearness < nearest->nearness))
-        nearest = &routes[nic];
-      widest = std::max(widest, routes[nic].path.mbps);
+    for (std::size_t index = 0; index < offers_.size(); ++index) {
+      const Nic& nic = *offers_[index].nic;
+      const auto is_this = [&](const PlacedNic& held) {
+        return held.pci == nic.location.address() && held.names.front() == nic.name;
+      };
+      if (std::ranges::any_of(ranks_[rank].nics, is_this)) continue;
+      const Route& route =
+          routes[index].emplace(route_to(request_.topology, ranks_[rank].cpus, gpu, nic));
+      nearest = std::min(route.nearness, nearest.value_or(route.nearness));
+      widest = std::max(widest, route.path.mbps);
     }
-    for (std::size_t nic = 0; nic < routes.size(); ++nic) {
-      if (is_free(nic) && routes[nic].nearness == nearest->nearness)
-        costs[nic] = widest - routes[nic].path.mbps;
+    for (std::size_t index = 0; index < routes.size(); ++index) {
+      if (routes[index] && routes[index]->nearness == nearest)
+        costs[index] = widest - routes[index]->path.mbps;
     }
   }
 
-  const Topology& topology_;
-  const NodeGpus& node_;
-  std::span<const Seat> seats_;
-  std::vector<const Nic*> nics_;
+  void give_all(int local) {
+    Placement& rank = ranks_[local];
+    for (const NicOffer& offer : offers_) {
+      const PciLocation* best = nullptr;
+      for (const int gpu : bindings_[local].gpus) {
+        const PciLocation& from = gpus_.gpus[gpu].location;
+        if (best == nullptr ||
+            path_between(from, offer.nic->location).beats(path_between(*best, offer.nic->location)))
+          best = &from;
+      }
+      rank.nics.push_back(placed_nic(request_.topology, rank.cpus, best, offer));
+    }
+  }
+
+  const NodeRequest& request_;
+  const NodeGpus& gpus_;
+  std::span<const Binding> bindings_;
+  std::vector<NicOffer> offers_;
   std::span<Placement> ranks_;
   std::vector<int> loads_;
 };
@@ -169,19 +167,55 @@ const PlacedGpu* nearest_gpu(const Placement& rank) {
   return &*std::ranges::min_element(rank.gpus, {}, &PlacedGpu::distance);
 }
 
-void pick_nics(const Topology& topology, const NodeGpus& node, std::span<const Seat> seats,
-               const PlanOptions& options, std::span<Placement> ranks) {
-  std::vector<const Nic*> nics = candidate_nics(topology, options.nics);
-  if (options.nics_per_rank > std::max<std::ptrdiff_t>(1, std::ssize(nics))) {
-    refuse("--nics-per-rank is {}, but there {} only {} to choose from; --nics can name others",
-           options.nics_per_rank, nics.size() == 1 ? "is" : "are", counted(nics.size(), "NIC"));
+std::optional<NicOffer> find_nic(const Topology& topology, std::string_view name) {
+  for (const Nic& nic : topology.nics()) {
+    if (std::optional<NicOffer> offer = offer_named(nic, name)) return offer;
   }
-  if (nics.empty()) return;
-  NicPicker picker(topology, node, seats, std::move(nics), ranks);
-  if (options.nics_per_rank == all_devices) picker.give_all();
-  for (int round = 0; round < options.nics_per_rank; ++round) {
-    picker.give_one_more({round, options.nics_per_rank});
+  return std::nullopt;
+}
+
+std::vector<NicOffer> offered_nics(const Topology& topology, const PlanOptions& options) {
+  std::vector<NicOffer> offers;
+  if (options.nics.empty()) {
+    for (const Nic* nic : default_nics(topology)) offers.push_back(usual_offer(*nic));
+    return offers;
   }
+  std::string known;
+  for (const Nic& nic : topology.nics()) {
+    known.append(known.empty() ? "" : ", ").append(nic.name);
+    const auto name = std::ranges::find_if(
+        options.nics, [&](const std::string& text) { return offer_named(nic, text).has_value(); });
+    if (name != options.nics.end()) offers.push_back(*offer_named(nic, *name));
+  }
+  for (const std::string& name : options.nics) {
+    if (find_nic(topology, name)) continue;
+    refuse("{}: the machine has no NIC {}; it has {}", spell(options.style, "nics"),
+           in_quotes(name), known.empty() ? "none" : known);
+  }
+  return offers;
+}
+
+PlacedNic placed_nic(const Topology& topology, const CpuSet& cpus, const PciLocation* gpu,
+                     const NicOffer& offer) {
+  const Nic& nic = *offer.nic;
+  const Path path = route_to(topology, cpus, gpu, nic).path;
+  std::vector<std::string> names{nic.name};
+  names.insert(names.end(), nic.aliases.begin(), nic.aliases.end());
+  return {offer.name, nic.location.address(), path.type, path.mbps, nic.fabric,
+          offer.port, std::move(names)};
+}
+
+void pick_nics(const NodeRequest& request, const NodeGpus& gpus, std::span<const Binding> bindings,
+               std::span<Placement> ranks) {
+  std::vector<NicOffer> offers = offered_nics(request.topology, request.options);
+  for (const RankFacts& rank : request.ranks.entries()) {
+    if (rank.request.nics <= std::max<std::ptrdiff_t>(1, std::ssize(offers))) continue;
+    refuse("{} is {}, but there {} only {} to choose from; {} can name others",
+           spell(request.options.style, "nics-per-rank"), rank.request.nics,
+           offers.size() == 1 ? "is" : "are", counted(offers.size(), "NIC"),
+           spell(request.options.style, "nics"));
+  }
+  if (!offers.empty()) NicPicker(request, gpus, bindings, std::move(offers), ranks).pick();
 }
 
 }  // namespace rankfit

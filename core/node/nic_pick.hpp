@@ -1,16 +1,32 @@
 #pragma once
 
-#include "core/node/binding.hpp"
-#include "core/node/node_gpus.hpp"
+#include "core/node/decide.hpp"
 
 namespace rankfit {
 
 /// The first of a rank's nearest GPUs, which a single NIC is chosen for; null if it has none.
 const PlacedGpu* nearest_gpu(const Placement& rank);
 
-/// Fills in the NICs of `ranks`, whose CPUs and GPUs are set: for each, one of those nearest
-/// to its GPU (or CPUs), with loads as even as can be, then with the most bandwidth.
-void pick_nics(const Topology& topology, const NodeGpus& node, std::span<const Seat> seats,
-               const PlanOptions& options, std::span<Placement> ranks);
+/// A NIC that ranks may get, with the name and the port under which it is handed on.
+struct NicOffer {
+  const Nic* nic = nullptr;  ///< points into the Topology
+  std::string name;
+  int port = 1;
+};
+
+/// The NICs that the options name, else the machine's default ones.
+std::vector<NicOffer> offered_nics(const Topology& topology, const PlanOptions& options);
+
+/// The NIC that answers to `name`, which may end in a port as in "mlx5_0:1"; or nothing.
+std::optional<NicOffer> find_nic(const Topology& topology, std::string_view name);
+
+/// The NIC as a rank has it: with the path from `gpu`, or from `cpus` if that is null.
+PlacedNic placed_nic(const Topology& topology, const CpuSet& cpus, const PciLocation* gpu,
+                     const NicOffer& offer);
+
+/// Fills in the NICs of `ranks`, whose CPUs and GPUs are set: for each, those nearest to its GPUs
+/// (or CPUs), with loads as even as can be, then with the most bandwidth.
+void pick_nics(const NodeRequest& request, const NodeGpus& gpus, std::span<const Binding> bindings,
+               std::span<Placement> ranks);
 
 }  // namespace rankfit

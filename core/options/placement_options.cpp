@@ -6,6 +6,7 @@
 #include "base/fail.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "core/options/cpu_list.hpp"
 #include "core/options/spelling.hpp"
 
 namespace rankfit {
@@ -43,12 +44,12 @@ void parse_into(std::string& field, std::string_view text) {
 
 std::string text_of(const std::string& field) { return field; }
 
-void parse_into(CpuSet& field, std::string_view text) { field = CpuSet::parse(text); }
+void parse_into(CpuSet& field, std::string_view text) { field = parse_cpus(text); }
 
 std::string text_of(const CpuSet& field) { return to_string(field); }
 
 void parse_into(std::optional<CpuSet>& field, std::string_view text) {
-  field = is_word(text, "all") ? std::nullopt : std::optional(CpuSet::parse(text));
+  field = is_word(text, "all") ? std::nullopt : std::optional(parse_cpus(text));
 }
 
 std::string text_of(const std::optional<CpuSet>& field) { return field ? to_string(*field) : ""; }
@@ -194,15 +195,47 @@ std::string to_line(const PlanOptions& options) {
   return line;
 }
 
+std::vector<OptionSetting> settings_in_line(std::string_view line) {
+  std::vector<OptionSetting> settings;
+  for (const std::string_view entry : split(line, ';')) {
+    if (const std::size_t equals = entry.find('='); equals != entry.npos)
+      settings.push_back(
+          {std::string(entry.substr(0, equals)), std::string(entry.substr(equals + 1))});
+  }
+  return settings;
+}
+
 PlanOptions options_from_line(std::string_view line) {
   PlanOptions options;
-  for (const std::string_view entry : split(line, ';')) {
-    const std::size_t equals = entry.find('=');
-    const std::string name(entry.substr(0, equals));
-    if (equals != entry.npos && find_placement_option(name) != nullptr)
-      set_option(options, {name, std::string(entry.substr(equals + 1))});
+  for (const OptionSetting& setting : settings_in_line(line)) {
+    if (find_placement_option(setting.name) != nullptr) set_option(options, setting);
   }
   return options;
+}
+
+std::string node_options_line(const PlanOptions& options) {
+  PlanOptions shared = options;
+  for (const PlacementOption& option : option_table) {
+    if (option.scope == OptionScope::rank) option.reset(shared);
+  }
+  return to_line(shared);
+}
+
+void require_agreement(const RankOptions& one, const RankOptions& other, OptionStyle style) {
+  if (one.line == other.line) return;
+  const PlanOptions ours = options_from_line(one.line);
+  const PlanOptions theirs = options_from_line(other.line);
+  for (const PlacementOption& option : option_table) {
+    const auto shown = [&](const PlanOptions& options) {
+      const std::string value = option.get(options);
+      return value.empty() ? "not given" : in_quotes(value);
+    };
+    if (option.get(ours) == option.get(theirs)) continue;
+    fail(ErrorKind::preflight,
+         "ranks {} and {} share a node, so they must agree on {}; it is {} for one and {} for the "
+         "other",
+         one.rank, other.rank, spell(style, option.name), shown(ours), shown(theirs));
+  }
 }
 
 int parse_number_between(std::string_view text, int least, int most) {

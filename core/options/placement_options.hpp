@@ -42,10 +42,26 @@ void set_option(PlanOptions& options, const OptionSetting& setting);
 /// The options that differ from their defaults, in the table's order.
 std::vector<OptionSetting> settings_of(const PlanOptions& options);
 
-/// Those settings on one line, "reserve=0,8;no-smt=true", and back. Names that a later version
-/// added are skipped.
+/// Those settings on one line, "reserve=0,8;no-smt=true", and back. Names that are not
+/// placement options are skipped.
 std::string to_line(const PlanOptions& options);
 PlanOptions options_from_line(std::string_view line);
+
+/// All the settings of such a line.
+std::vector<OptionSetting> settings_in_line(std::string_view line);
+
+/// The same for just the options that concern the whole node.
+std::string node_options_line(const PlanOptions& options);
+
+/// The node_options_line() of one rank.
+struct RankOptions {
+  int rank = 0;
+  std::string_view line;
+};
+
+/// Throws an Error of kind preflight that names the first option on which two ranks of a node
+/// differ.
+void require_agreement(const RankOptions& one, const RankOptions& other, OptionStyle style);
 
 /// A whole number in this range, or an Error of kind input that gives the range.
 int parse_number_between(std::string_view text, int least, int most);

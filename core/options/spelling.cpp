@@ -23,6 +23,12 @@ std::string spell(OptionStyle style, std::string_view name, std::size_t value) {
   return spell(style, name, std::to_string(value));
 }
 
+std::string spell_policy(OptionStyle style, CpuPolicy policy) {
+  const bool widens = policy == CpuPolicy::widen;
+  if (style == OptionStyle::fields) return spell(style, "cpu-policy", widens ? "widen" : "divide");
+  return widens ? "--cpus all" : "run without --keep-cpus (or simulate --divide)";
+}
+
 std::vector<std::string> as_flags(std::span<const OptionSetting> settings) {
   std::vector<std::string> flags;
   flags.reserve(settings.size());

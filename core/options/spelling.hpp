@@ -16,6 +16,9 @@ std::string spell(OptionStyle style, std::string_view name);
 std::string spell(OptionStyle style, std::string_view name, std::string_view value);
 std::string spell(OptionStyle style, std::string_view name, std::size_t value);
 
+/// The way to have the CPUs divided or widened.
+std::string spell_policy(OptionStyle style, CpuPolicy policy);
+
 /// The settings as pieces of a shell command, one for each.
 std::vector<std::string> as_flags(std::span<const OptionSetting> settings);
 

@@ -6,7 +6,7 @@ source "$RANKFIT_SOURCE/tests/support/lib.sh"
 plan() { "$RANKFIT" plan --topology preset:juwels-booster "$@"; }
 
 expect_equal "$(plan --format json | jq -c '.schema, (.ranks[0] | del(.gpus[].uuid, .gpus[].numa, .nics[].mbps))')" '1
-{"rank":0,"host":"node0","local_rank":0,"cpus":[18,19,20,21,22,23,66,67,68,69,70,71],"numa":[3],"gpus":[{"id":"0000:03:00.0","ordinal":0,"distance":"local"}],"nics":[{"name":"mlx5_0","pci":"0000:04:00.0","path":"PIX"}]}'
+{"rank":0,"host":"node0","local_rank":0,"cpus":[18,19,20,21,22,23,66,67,68,69,70,71],"numa":[3],"memory_nodes":[3],"gpus":[{"id":"0000:03:00.0","ordinal":0,"distance":"local"}],"nics":[{"name":"mlx5_0","pci":"0000:04:00.0","path":"PIX"}]}'
 expect_equal "$(plan --format json | jq -c '.findings[0] | [.code, .severity, .ranks]')" '["idle-cores","note",[0,1,2,3]]'
 expect_in "$(plan --format YAML)" $'ranks:\n  - {rank: 0, host: "node0", local_rank: 0, cpus: [18, '
 expect_in "$(plan --format svg)" "</svg>"

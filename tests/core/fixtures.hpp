@@ -6,7 +6,7 @@
 #include <rankfit/testing/presets.hpp>
 #include <rankfit/testing/sources.hpp>
 
-#include "core/node/decide.hpp"
+#include "core/audit/explain.hpp"
 #include "tests/support/machines.hpp"
 #include "tests/support/support.hpp"
 
@@ -57,10 +57,19 @@ inline RankFacts rank_on(const Topology& machine, const CpuSet& cpus,
   return {0, {"node", cpus, machine.allowed_cpus()}, devices.visible_gpus()};
 }
 
+/// The ranks that have no request of their own take that of the options.
+inline NodeRequest request_of(const Topology& machine, std::vector<RankFacts> ranks,
+                              CpuPolicy policy = CpuPolicy::keep, const PlanOptions& options = {}) {
+  for (int number = 0; RankFacts & rank : ranks) {
+    rank.rank = number++;
+    if (rank.request == RankRequest()) rank.request = request_in(options);
+  }
+  return {machine, RankList(std::move(ranks)), policy, options};
+}
+
 inline Plan decided(const Topology& machine, std::vector<RankFacts> ranks,
                     CpuPolicy policy = CpuPolicy::keep, const PlanOptions& options = {}) {
-  for (int rank = 0; rank < std::ssize(ranks); ++rank) ranks[rank].rank = rank;
-  return decide(machine, ranks, policy, options);
+  return explained_plan(DecidedNode(request_of(machine, std::move(ranks), policy, options)));
 }
 
 /// Two nodes of 2 sockets x 2 cores x 2 threads, whose first GPU is on the second socket.

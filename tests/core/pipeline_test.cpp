@@ -62,12 +62,12 @@ BOOST_AUTO_TEST_CASE(a_pick_that_is_not_local_is_logged_as_a_warning) {
     const auto log = [&](Severity severity, std::string_view line) {
       logs[ranks.rank()].push_back(std::string(to_string(severity)).append(" ").append(line));
     };
-    place(ranks, FakeTopologySource(machine, ProcessFacts{"n", {0}}), FakeDeviceSource(machine),
-          {.log = log});
+    place(ranks, FakeTopologySource(machine, ProcessFacts{"n", {ranks.rank()}}),
+          FakeDeviceSource(machine), {.log = log});
   });
   BOOST_TEST(logs[0] == std::vector<std::string>{
                             "note rank 0 on n: CPUs 0, GPU 0000:01:00.0 (ordinal 0, local)"});
-  BOOST_TEST(logs[1].at(0) == "warning rank 1 on n: CPUs 0, GPU 0000:02:00.0 (ordinal 1, remote)");
+  BOOST_TEST(logs[1].at(0) == "warning rank 1 on n: CPUs 1, GPU 0000:02:00.0 (ordinal 1, remote)");
 }
 
 BOOST_AUTO_TEST_CASE(a_failure_on_one_rank_reaches_all_nodes) {
@@ -87,9 +87,10 @@ BOOST_AUTO_TEST_CASE(a_failure_on_one_rank_reaches_all_nodes) {
              }) == "topology: rank 3: no sysfs");
   BOOST_TEST(mentions(common_error([&](Communicator& job) {
                         place(job, source, all,
-                              {.plan = {.nics_per_rank = job.rank() == 4 ? 2 : 1}});
+                              {.plan = {.nics = {job.rank() == 4 ? "mlx5_0" : "mlx5_1"}}});
                       }),
-                      "ranks 3 and 4 share a node but were given different options"));
+                      "ranks 3 and 4 share a node, so they must agree on nics; it is 'mlx5_1' for "
+                      "one and 'mlx5_0' for the other"));
   const auto bad_log = [](Severity, std::string_view) { throw std::runtime_error("full"); };
   BOOST_TEST(common_error([&](Communicator& job) {
                place(job, source, all, {.log = job.rank() == 1 ? bad_log : LogCallback()});
@@ -116,7 +117,7 @@ BOOST_AUTO_TEST_CASE(a_node_can_plan_and_every_rank_learn_the_whole_answer) {
     const NodeOutcome outcome =
         place_node(node, FakeTopologySource(machine), FakeDeviceSource(machine), options);
     BOOST_TEST(cpus_of(outcome.plan) == cpus_of(plan(machine)));
-    BOOST_TEST(outcome.core_counts == std::vector(4, 6));
+    BOOST_TEST(outcome.plan.ranks.at(3).cores == 6);
     BOOST_TEST(place(node, FakeTopologySource(machine), FakeDeviceSource(machine), options).cpus ==
                outcome.plan.ranks[node.rank()].cpus);
   });

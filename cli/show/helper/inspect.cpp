@@ -3,10 +3,11 @@
 #include <rankfit/collectives.hpp>
 #include <rankfit/live_topology.hpp>
 
+#include "api/show/asked.hpp"
+#include "api/show/collect.hpp"
 #include "base/posix/process_environment.hpp"
 #include "base/text.hpp"
 #include "cli/output/terminal.hpp"
-#include "cli/show/collect.hpp"
 #include "cli/show/helper/observe.hpp"
 #include "cli/show/render.hpp"
 
@@ -17,6 +18,7 @@ void describe_launch(JobReport& job, const Inspection& inspection, const Environ
   const LauncherKind kind = inspection.launcher.kind;
   if (kind != LauncherKind::none) job.launcher = to_string(kind);
   job.mpi_library = inspection.mpi_library;
+  job.other_run_options = other_run_options(environment);
   job.relaunch = {
       .launcher = kind,
       .slurm_cpus = parse_integer(lookup(environment, "SLURM_CPUS_ON_NODE").value_or("")),
@@ -30,15 +32,20 @@ int report_job(Communicator& ranks, const Inspection& inspection) {
   const Environment environment = process_environment();
   const std::unique_ptr<TopologySource> machine = live_topology();
   const auto observe = [&] {
-    return observe_process(inspection.rank, *machine,
-                           nics_in_use(inspection.written_by_mpi_init, environment),
-                           options.threads || environment.contains("OMP_NUM_THREADS"));
+    RankReport report = observe_process(inspection.rank, *machine,
+                                        nics_in_use(inspection.written_by_mpi_init, environment),
+                                        options.threads || environment.contains("OMP_NUM_THREADS"));
+    add_what_was_asked(report, environment, options.placement);
+    return report;
   };
   const std::string described_by(lookup(environment, "RANKFIT_TOPOLOGY").value_or(""));
   const LayoutOptions layout{
-      .audit = {.several_nodes = inspection.launcher.world_size > ranks.size()},
+      .audit = {.several_nodes = inspection.launcher.world_size > ranks.size(),
+                .plan = options.placement,
+                .launcher_binds = inspection.launcher.kind == LauncherKind::slurm},
       .with_sources = options.verbose,
-      .machine_source = described_by.empty() ? "/sys" : "RANKFIT_TOPOLOGY=" + described_by};
+      .machine_source = described_by.empty() ? "/sys" : "RANKFIT_TOPOLOGY=" + described_by,
+      .options_are_inherited = true};
 
   auto job = collect_report(ranks, *machine, observe, {layout, options.format == "svg"});
   return broadcast(ranks, agree(ranks, [&]() -> std::optional<int> {

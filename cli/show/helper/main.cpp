@@ -5,7 +5,8 @@
 #include <functional>
 #include <rankfit/mpi.hpp>
 
-#include "backends/communicator/socket/local_communicator.hpp"
+#include "api/run/node_ranks.hpp"
+#include "api/show/nics_in_use.hpp"
 #include "backends/process/ancestry.hpp"
 #include "base/fail.hpp"
 #include "base/posix/files.hpp"
@@ -13,7 +14,6 @@
 #include "cli/parser/parser.hpp"
 #include "cli/show/helper/capture.hpp"
 #include "cli/show/helper/inspect.hpp"
-#include "cli/show/nics_in_use.hpp"
 
 namespace rankfit::cli {
 namespace {
@@ -66,20 +66,15 @@ int inspect_over_mpi(Inspection& inspection) {
 
 /// torchrun's ranks have no MPI, so each of its nodes makes a report of its own.
 int inspect_without_mpi(Inspection& inspection) {
-  const Launcher& launcher = inspection.launcher;
-  if (!launcher.local_rank) refuse("{}", launcher.rank_doubt);
-  if (!launcher.local_size) refuse("{}", launcher.size_doubt);
-  inspection.rank = launcher.world_rank.value_or(*launcher.local_rank);
-  return inspect(
-      *meet_locally({"show " + launcher.job, *launcher.local_rank, *launcher.local_size}),
-      inspection);
+  const NodeRanks ranks = connect_node_ranks({.purpose = "show"});
+  inspection.rank = inspection.launcher.world_rank.value_or(ranks.local.rank);
+  return inspect(*ranks.communicator, inspection);
 }
 
 int show_job(const std::string& command, const ShowOptions& options) {
   Inspection inspection{options, live_launcher(), command, mpi_library_version()};
-  const LauncherKind kind = inspection.launcher.kind;
-  const bool has_mpi = kind != LauncherKind::none && kind != LauncherKind::torchrun;
-  return has_mpi ? inspect_over_mpi(inspection) : inspect_without_mpi(inspection);
+  return starts_mpi(inspection.launcher.kind) ? inspect_over_mpi(inspection)
+                                              : inspect_without_mpi(inspection);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cli/show/nics_in_use.hpp"
-#include "cli/show/node_report.hpp"
+#include "api/show/nics_in_use.hpp"
+#include "api/show/node_report.hpp"
 
 namespace rankfit::cli {
 

@@ -24,14 +24,19 @@ RANKFIT_API Plan plan(const Topology& topology, std::optional<int> ranks = std::
 RANKFIT_API Plan plan(const std::vector<Host>& hosts, std::optional<int> ranks = std::nullopt,
                       const PlanOptions& options = {});
 
-/// One of several programs in a job.
+/// One of several programs in a job. Where it names no number of cores, GPUs or NICs for each of
+/// its ranks, it has that of the job's options.
 struct Program {
   int ranks = 0;
-  std::string map_by;  ///< a ppr pattern; without PE=n, each rank gets one core
+  std::string map_by;  ///< a ppr pattern, in which a rank gets one core by default; or empty
+  std::optional<int> cores_per_rank;
+  std::optional<int> gpus_per_rank;
+  std::optional<int> nics_per_rank;
 };
 
-/// Maps each program in turn onto the cores that those before it left. Ranks count on from one
-/// program to the next.
+/// Plans a job of several programs, whose ranks count on from one program to the next. Without
+/// patterns, the ranks fill the hosts in blocks, and each node is planned as `place` would for
+/// them. With a pattern for every program, each is mapped onto the cores that those before it left.
 RANKFIT_API Plan plan_programs(const std::vector<Host>& hosts, const std::vector<Program>& programs,
                                const PlanOptions& options = {});
 

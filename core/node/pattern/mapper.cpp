@@ -5,10 +5,11 @@
 
 #include "base/fail.hpp"
 #include "base/limits.hpp"
-#include "core/node/gpu_pick.hpp"
-#include "core/node/pattern/binding.hpp"
+#include "core/node/cpus/planner.hpp"
+#include "core/node/gpus/gpu_pick.hpp"
+#include "core/node/pattern/object_cpus.hpp"
 #include "core/node/pattern/prune.hpp"
-#include "core/node/planner.hpp"
+#include "core/options/spelling.hpp"
 
 namespace rankfit {
 namespace {
@@ -26,33 +27,33 @@ std::vector<ObjectIndex> machine_tree(const Topology& topology, const CpuSet& po
 
 bool numbers_within_node(Level rank_by) { return rank_by != Level::slot && rank_by != Level::node; }
 
-void reorder(std::vector<Seat>& seats, const std::vector<int>& order) {
-  std::vector<Seat> ordered;
-  ordered.reserve(seats.size());
-  for (const int index : order) ordered.push_back(std::move(seats[index]));
-  seats = std::move(ordered);
+void reorder(std::vector<Binding>& bindings, const std::vector<int>& order) {
+  std::vector<Binding> ordered;
+  ordered.reserve(bindings.size());
+  for (const int index : order) ordered.push_back(std::move(bindings[index]));
+  bindings = std::move(ordered);
 }
 
 /// Numbers the ranks in turn over their GPUs.
-void deal_over_gpus(std::vector<Seat>& seats) {
+void deal_over_gpus(std::vector<Binding>& bindings) {
   std::vector<int> turns;
   std::vector<std::pair<int, int>> keys;
-  for (const Seat& seat : seats) {
-    const int gpu = seat.gpus.empty() ? 0 : seat.gpus.front();
+  for (const Binding& binding : bindings) {
+    const int gpu = binding.gpus.empty() ? 0 : binding.gpus.front();
     turns.resize(std::max<std::size_t>(turns.size(), gpu + 1), 0);
     keys.emplace_back(turns[gpu]++, gpu);
   }
-  std::vector<int> order(seats.size());
+  std::vector<int> order(bindings.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](int rank) { return keys[rank]; });
-  reorder(seats, order);
+  reorder(bindings, order);
 }
 
 }  // namespace
 
-PatternMapper::PatternMapper(const Topology& topology, const NodeGpus& node, const CpuSet& pool,
-                             const Mapping& mapping, const PlanOptions& options)
-    : topology_(topology), node_(node), pool_(pool), mapping_(mapping), options_(options) {
+PatternMapper::PatternMapper(const Topology& topology, const NodeGpus& gpus, const CpuSet& pool,
+                             const Mapping& mapping)
+    : topology_(topology), gpus_(gpus), pool_(pool), mapping_(mapping) {
   struct Layer {
     Pattern::Limit limit;
     std::vector<CpuSet> objects;
@@ -85,84 +86,129 @@ PatternMapper::PatternMapper(const Topology& topology, const NodeGpus& node, con
     }
   }
   if (std::accumulate(counts_.begin(), counts_.end(), std::int64_t{0}) > limits::ranks) {
-    refuse("--map-by: the pattern is past the limit of {} ranks a plan", limits::ranks);
+    refuse("{}: the pattern is past the limit of {} ranks a plan", spell(mapping.style, "map-by"),
+           limits::ranks);
   }
 }
 
 /// A GPU's CPUs are those that the automatic plan gives it.
 std::vector<CpuSet> PatternMapper::objects_of(Level level) const {
   if (level != Level::gpu) return required_objects_at(topology_, pool_, level);
-  if (node_.gpus.empty()) refuse("--map-by: there is no GPU to map by; ppr:N:numa needs none");
-  const int gpus = static_cast<int>(node_.gpus.size());
-  PlanOptions one_each{.oversubscribe = options_.oversubscribe};
+  if (gpus_.gpus.empty())
+    refuse("{}: there is no GPU to map by; ppr:N:numa needs none", spell(mapping_.style, "map-by"));
+  const int count = static_cast<int>(gpus_.gpus.size());
+  NodeGpus one_each{
+      gpus_.gpus, {{.usable = std::vector<int>(count), .count = 1}}, std::vector(count, 0)};
+  std::iota(one_each.views[0].usable.begin(), one_each.views[0].usable.end(), 0);
+  int cores = CpuProblem::flexible;
   if (mapping_.pattern.pe && mapping_.bind_to != Level::hwthread) {
-    const auto per_gpu =
+    const std::int64_t usable = std::ssize(topology_.cores_of(pool_));
+    const std::int64_t per_gpu =
         std::ranges::find(mapping_.pattern.limits, Level::gpu, &Pattern::Limit::level)->ranks;
-    const std::int64_t cores = std::ssize(topology_.cores_of(pool_));
-    const auto wanted = std::min(std::int64_t{per_gpu} * *mapping_.pattern.pe, cores / gpus);
-    if (wanted > 0) one_each.cores_per_rank = static_cast<int>(wanted);
+    cores = static_cast<int>(mapping_.pattern.round_robin
+                                 ? usable / count
+                                 : std::min(per_gpu * *mapping_.pattern.pe, usable / count));
   }
+  const CpuProblem problem{topology_, one_each, pool_, std::vector(count, cores)};
+  std::optional<std::vector<Binding>> bindings = plan_cpus(problem);
+  if (!bindings && !mapping_.oversubscribe) {
+    refuse("{}: the node's {} GPUs have only {} usable threads; use fewer GPUs, or {}",
+           spell(mapping_.style, "map-by"), count, pool_.size(),
+           spell(mapping_.style, "oversubscribe"));
+  }
+  if (!bindings) bindings = plan_oversubscribed(problem);
   std::vector<CpuSet> objects;
-  for (Seat& seat : plan_seats(topology_, node_, pool_, gpus, one_each))
-    objects.push_back(std::move(seat.cpus));
+  for (Binding& binding : bindings.value()) objects.push_back(std::move(binding.cpus));
   return objects;
 }
 
-int PatternMapper::ranks() const { return std::reduce(counts_.begin(), counts_.end()); }
+/// Going round the objects, Open MPI has a slot for each core, or for each PE of them.
+int PatternMapper::room() const {
+  if (!mapping_.pattern.round_robin) return std::reduce(counts_.begin(), counts_.end());
+  const bool by_threads = innermost_ == Level::hwthread || mapping_.bind_to == Level::hwthread;
+  int ranks = 0;
+  for (const CpuSet& object : objects_) {
+    const int units =
+        by_threads ? object.size() : static_cast<int>(topology_.cores_of(object).size());
+    ranks += units / mapping_.pattern.pe.value_or(1);
+  }
+  return std::max(1, ranks);
+}
 
-std::vector<Seat> PatternMapper::seats(int ranks) const {
+std::vector<int> PatternMapper::counts_for(int ranks) const {
   std::vector<int> counts = counts_;
+  const int objects = static_cast<int>(counts.size());
+  if (mapping_.pattern.round_robin) {
+    for (int object = 0; object < objects; ++object)
+      counts[object] = ranks / objects + (object < ranks % objects ? 1 : 0);
+    return counts;
+  }
+  if (room() < ranks) {
+    refuse("{}: the pattern has room for {} of the node's {} ranks",
+           spell(mapping_.style, "map-by"), room(), ranks);
+  }
   for (int& count : counts) ranks -= count = std::min(count, ranks);
-  std::vector<CpuSet> cpus =
-      bind_ranks(topology_, pool_, mapping_, innermost_, objects_, counts, options_.oversubscribe);
+  return counts;
+}
 
-  std::vector<Seat> seats;
+std::vector<Binding> PatternMapper::cpus(int ranks) const {
+  const std::vector<int> counts = counts_for(ranks);
+  std::vector<CpuSet> masks = bind_ranks(topology_, pool_, mapping_, innermost_, objects_, counts);
+  std::vector<Binding> bindings;
   std::vector<const CpuSet*> places;
   for (int object = 0; object < std::ssize(counts); ++object) {
     for (int rank = 0; rank < counts[object]; ++rank) {
-      seats.push_back({std::move(cpus[seats.size()]), {object}});
+      bindings.push_back({std::move(masks[bindings.size()]),
+                          innermost_ == Level::gpu ? GpuSet{object} : GpuSet()});
       places.push_back(&objects_[object]);
     }
   }
   if (numbers_within_node(mapping_.rank_by) && mapping_.rank_by != Level::gpu) {
-    reorder(seats,
+    reorder(bindings,
             round_robin_order(required_objects_at(topology_, pool_, mapping_.rank_by), places));
   }
-  if (innermost_ != Level::gpu || options_.gpus_per_rank != 1)
-    pick_gpus(topology_, node_, options_.gpus_per_rank, seats);
-  if (mapping_.rank_by == Level::gpu) deal_over_gpus(seats);
-  return seats;
+  return bindings;
+}
+
+std::vector<Binding> PatternMapper::bindings(int ranks) const {
+  std::vector<Binding> bindings = cpus(ranks);
+  const auto wants_one = [](const GpuView& view) { return view.count == 1; };
+  if (innermost_ != Level::gpu || !std::ranges::all_of(gpus_.views, wants_one))
+    pick_gpus(topology_, gpus_, bindings);
+  if (mapping_.rank_by == Level::gpu) deal_over_gpus(bindings);
+  return bindings;
 }
 
 void rebind_and_renumber(const Topology& topology, const CpuSet& pool, const Mapping& mapping,
-                         bool oversubscribe, std::vector<Seat>& seats) {
+                         std::vector<Binding>& bindings) {
+  const OptionStyle style = mapping.style;
   if (mapping.rank_by == Level::gpu) {
-    deal_over_gpus(seats);
+    deal_over_gpus(bindings);
   } else if (numbers_within_node(mapping.rank_by)) {
     std::vector<const CpuSet*> places;
-    places.reserve(seats.size());
-    for (const Seat& seat : seats) places.push_back(&seat.cpus);
-    reorder(seats, round_robin_order(required_objects_at(topology, pool, mapping.rank_by), places));
+    places.reserve(bindings.size());
+    for (const Binding& binding : bindings) places.push_back(&binding.cpus);
+    reorder(bindings,
+            round_robin_order(required_objects_at(topology, pool, mapping.rank_by), places));
   }
   if (!mapping.bind_to || (mapping.pattern.pe && mapping.bind_to == Level::core)) return;
   if (mapping.pattern.pe && mapping.bind_to == Level::hwthread) {
-    refuse(
-        "--bind-to hwthread does not go with --cores-per-rank; --no-smt gives one thread of each "
-        "core");
+    refuse("{} does not go with {}; {} gives one thread of each core",
+           spell(style, "bind-to", "hwthread"), spell(style, "cores-per-rank"),
+           spell(style, "no-smt"));
   }
   const std::size_t cores = topology.cores_of(pool).size();
-  if (seats.size() > cores && !oversubscribe && mapping.bind_to != Level::hwthread &&
+  if (bindings.size() > cores && !mapping.oversubscribe && mapping.bind_to != Level::hwthread &&
       mapping.bind_to != Level::none) {
-    refuse(
-        "--bind-to {} puts {} ranks on {} cores; use fewer ranks, --bind-to hwthread, or "
-        "--oversubscribe",
-        to_string(*mapping.bind_to), seats.size(), cores);
+    refuse("{} puts {} ranks on {} cores; use fewer ranks, {}, or {}",
+           spell(style, "bind-to", to_string(*mapping.bind_to)), bindings.size(), cores,
+           spell(style, "bind-to", "hwthread"), spell(style, "oversubscribe"));
   }
   const std::vector<CpuSet> targets = required_objects_at(topology, pool, *mapping.bind_to);
   const ObjectIndex index(targets);
-  for (Seat& seat : seats) {
-    if (const int target = index.holding(seat.cpus.first()); target >= 0)
-      seat.cpus = targets[target];
+  for (Binding& binding : bindings) {
+    if (const int target = index.holding(binding.cpus.first()); target >= 0)
+      binding.cpus = targets[target];
   }
 }
 

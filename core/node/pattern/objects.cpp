@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/fail.hpp"
-#include "core/node/pool.hpp"
+#include "core/node/cpus/pool.hpp"
 
 namespace rankfit {
 namespace {

@@ -25,7 +25,7 @@ class ObjectIndex {
   std::vector<int> owner_;
 };
 
-/// The order in which --rank-by numbers ranks: sweep after sweep over the objects, each taking the
+/// The order in which rank-by numbers ranks: sweep after sweep over the objects, each taking the
 /// first rank that is left among those whose `places` touch it.
 std::vector<int> round_robin_order(std::span<const CpuSet> objects,
                                    std::span<const CpuSet* const> places);

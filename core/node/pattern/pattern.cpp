@@ -6,6 +6,7 @@
 #include "base/fail.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "core/options/spelling.hpp"
 
 namespace rankfit {
 namespace {
@@ -58,7 +59,7 @@ int parse_count(std::string_view text, int limit) {
 void parse_modifier(std::string_view text, Pattern& pattern) {
   const std::vector<std::string_view> sides = split(text, '=');
   const std::string name = to_lower(sides.front());
-  if (name == "oversubscribe") refuse("give --oversubscribe as an option of its own");
+  if (name == "oversubscribe") refuse("oversubscribe is an option of its own");
   if (name != "pe" || sides.size() != 2)
     refuse("{} is not PE=n; several levels are joined by commas", in_quotes(text));
   if (pattern.pe) refuse("PE is given twice");
@@ -79,10 +80,27 @@ void parse_term(std::string_view text, Pattern& pattern) {
     parse_modifier(fields[field], pattern);
 }
 
-void check_counts(const PlanOptions& options) {
-  if (options.cores_per_rank.value_or(1) < 1) refuse("--cores-per-rank must be 1 or more");
-  if (options.gpus_per_rank < all_devices) refuse("--gpus-per-rank must not be negative");
-  if (options.nics_per_rank < all_devices) refuse("--nics-per-rank must not be negative");
+/// Open MPI's "socket" or "numa:PE=4", where "slot" means the cores in order.
+Pattern parse_round_robin(std::string_view text) {
+  const std::vector<std::string_view> fields = split(text, ':');
+  const Level level = parse_level(fields.front(), {Level::none});
+  Pattern pattern{.limits = {{0, level == Level::slot ? Level::core : level}}, .round_robin = true};
+  for (std::size_t field = 1; field < fields.size(); ++field)
+    parse_modifier(fields[field], pattern);
+  return pattern;
+}
+
+/// Mapping by a level alone also numbers the ranks in turn over it. Over nodes, that is all it
+/// does. Shares of several cores cannot go round single cores, so they are laid over the node in
+/// order.
+void complete_round_robin(Mapping& mapping, bool has_rank_by) {
+  Level& level = mapping.pattern.limits.front().level;
+  if (!has_rank_by && level != Level::core && level != Level::hwthread) mapping.rank_by = level;
+  if (level == Level::node) {
+    mapping.pattern.limits.clear();
+  } else if (mapping.pattern.pe && (level == Level::core || level == Level::hwthread)) {
+    level = Level::node;
+  }
 }
 
 }  // namespace
@@ -94,9 +112,10 @@ std::string_view to_string(Level level) {
 Pattern parse_pattern(std::string_view text) {
   constexpr std::size_t longest = 1000;
   const std::size_t colon = text.find(':');
+  const bool is_ppr = to_lower(trim(text.substr(0, colon))) == "ppr";
+  if (!is_ppr && text.size() <= longest) return parse_round_robin(text);
   Pattern pattern;
-  if (colon != text.npos && text.size() <= longest &&
-      to_lower(trim(text.substr(0, colon))) == "ppr") {
+  if (colon != text.npos && text.size() <= longest) {
     for (const std::string_view term : split(text.substr(colon + 1), ','))
       parse_term(term, pattern);
   }
@@ -106,32 +125,45 @@ Pattern parse_pattern(std::string_view text) {
 }
 
 Mapping parse_mapping(const PlanOptions& options) {
-  check_counts(options);
-  Mapping mapping;
+  const OptionStyle style = options.style;
+  Mapping mapping{.oversubscribe = options.oversubscribe, .style = style};
   if (!options.map_by.empty())
-    mapping.pattern = in_context("--map-by", [&] { return parse_pattern(options.map_by); });
+    mapping.pattern =
+        in_context(spell(style, "map-by"), [&] { return parse_pattern(options.map_by); });
   if (!options.rank_by.empty()) {
-    mapping.rank_by =
-        in_context("--rank-by", [&] { return parse_level(options.rank_by, {Level::none}); });
+    mapping.rank_by = in_context(spell(style, "rank-by"),
+                                 [&] { return parse_level(options.rank_by, {Level::none}); });
   }
   if (!options.bind_to.empty()) {
-    mapping.bind_to = in_context(
-        "--bind-to", [&] { return parse_level(options.bind_to, {Level::slot, Level::gpu}); });
+    mapping.bind_to = in_context(spell(style, "bind-to"), [&] {
+      return parse_level(options.bind_to, {Level::slot, Level::gpu});
+    });
   }
   std::optional<int>& pe = mapping.pattern.pe;
-  if (pe && options.cores_per_rank && pe != options.cores_per_rank) {
-    refuse("PE={} and --cores-per-rank {} disagree; give one of them", *pe,
-           *options.cores_per_rank);
+  if (const std::optional<int> cores = options.cores_per_rank; cores > 0) {
+    if (pe && pe != cores)
+      refuse("PE={} and {} disagree; give one of them", *pe,
+             spell(style, "cores-per-rank", *cores));
+    pe = cores;
+  } else if (cores && !options.map_by.empty()) {
+    refuse("{} takes a number of cores for each rank, not 'equal' or 'all'",
+           spell(style, "map-by"));
   }
-  if (!pe) pe = options.cores_per_rank;
   const Level bound = mapping.bind_to.value_or(Level::core);
   if (pe && bound != Level::core && bound != Level::hwthread && bound != Level::none) {
     refuse(
-        "--bind-to {} does not go with a number of cores for each rank; bind to core, or drop one "
-        "of the two",
-        to_string(bound));
+        "{} does not go with a number of cores for each rank; bind to core, or drop one of the two",
+        spell(style, "bind-to", to_string(bound)));
   }
+  if (mapping.pattern.round_robin) complete_round_robin(mapping, !options.rank_by.empty());
   return mapping;
+}
+
+void check_counts(const RankRequest& request, OptionStyle style) {
+  if (request.cores == 0 || request.cores.value_or(1) < equal_cores)
+    refuse("{} must be 1 or more", spell(style, "cores-per-rank"));
+  if (request.gpus < all_devices) refuse("{} must not be negative", spell(style, "gpus-per-rank"));
+  if (request.nics < all_devices) refuse("{} must not be negative", spell(style, "nics-per-rank"));
 }
 
 }  // namespace rankfit

@@ -1,4 +1,4 @@
-#include "cli/show/collect.hpp"
+#include "api/show/collect.hpp"
 
 #include <fmt/format.h>
 
@@ -6,8 +6,8 @@
 #include <rankfit/testing/presets.hpp>
 #include <rankfit/testing/sources.hpp>
 
+#include "api/show/wire.hpp"
 #include "cli/show/render.hpp"
-#include "cli/show/wire.hpp"
 #include "tests/support/support.hpp"
 
 namespace rankfit::tests {
@@ -26,7 +26,7 @@ class CountedMachine : public TopologySource {
 
 /// Three nodes of two ranks, dealt out in turn. The ranks of the last node share a core.
 struct DealtJob {
-  [[nodiscard]] cli::RankReport report_of(int rank) const {
+  [[nodiscard]] RankReport report_of(int rank) const {
     const Topology& topology = source.machine;
     const int node = cluster.node_of(rank);
     const CpuSet cpus = topology.cores()[node == 2 ? 0 : rank / 3].cpus;
@@ -42,10 +42,10 @@ struct DealtJob {
 BOOST_FIXTURE_TEST_SUITE(collection, DealtJob)
 
 BOOST_AUTO_TEST_CASE(rank_0_gets_the_nodes_grouped_and_folded) {
-  cli::JobReport job;
+  JobReport job;
   cluster.run([&](Communicator& ranks) {
     const auto observe = [&] { return report_of(ranks.rank()); };
-    auto report = cli::collect_report(ranks, source, observe, {.draw = true});
+    auto report = collect_report(ranks, source, observe, {.draw = true});
     BOOST_TEST(report.has_value() == (ranks.rank() == 0));
     if (report) job = *std::move(report);
   });
@@ -65,20 +65,20 @@ BOOST_AUTO_TEST_CASE(a_failure_on_one_rank_or_node_is_every_ranks) {
       return report_of(ranks.rank());
     };
     BOOST_TEST(fails_with(ErrorKind::device, "rank 4: no luck",
-                          [&] { cli::collect_report(ranks, source, broken_driver, {}); }));
+                          [&] { collect_report(ranks, source, broken_driver, {}); }));
     const auto strange_cpus = [&] {
-      cli::RankReport report = report_of(ranks.rank());
+      RankReport report = report_of(ranks.rank());
       if (ranks.rank() == 4) report.state.process.cpus = {9999};
       return report;
     };
     BOOST_TEST(fails_with(ErrorKind::input, "n1: rank 4 holds",
-                          [&] { cli::collect_report(ranks, source, strange_cpus, {}); }));
+                          [&] { collect_report(ranks, source, strange_cpus, {}); }));
   });
 }
 
 BOOST_AUTO_TEST_CASE(a_ranks_report_is_under_2_kb) {
   const Topology dgx = testing::preset("dgx-a100");
-  cli::RankReport report{
+  RankReport report{
       {.process = {"nid012345.cluster.example", CpuSet::parse("48-63,176-191"), dgx.allowed_cpus()},
        .devices = testing::FakeDeviceSource(dgx).visible_gpus(),
        .memory_nodes = {3},

@@ -22,13 +22,12 @@ struct OddNames {
     facts.name = facts.nics.front().name = odd_name;
     for (Gpu& gpu : facts.gpus) gpu.name = odd_name;
     const Topology topology(facts);
-    const cli::RankReport rank{{.process = {odd_name, {6, 7, 54}, topology.allowed_cpus()},
-                                .devices = testing::FakeDeviceSource(topology).visible_gpus(),
-                                .threads = {{6, 54}, {7}},
-                                .nics = {odd_name}}};
-    job.nodes = {
-        {odd_name, {0}, job.intern(cli::lay_out_node(topology, {rank}, {{}, true, odd_name}))}};
-    job.pictures[0] = cli::draw_node(topology, job.layouts[0], job.nodes[0]);
+    const RankReport rank{{.process = {odd_name, {6, 7, 54}, topology.allowed_cpus()},
+                           .devices = testing::FakeDeviceSource(topology).visible_gpus(),
+                           .threads = {{6, 54}, {7}},
+                           .nics = {odd_name}}};
+    job.nodes = {{odd_name, {0}, job.intern(lay_out_node(topology, {rank}, {{}, true, odd_name}))}};
+    job.pictures[0] = draw_node(topology, job.layouts[0], job.nodes[0]);
     job.mpi_library = odd_name;
   }
 
@@ -38,7 +37,7 @@ struct OddNames {
     return text;
   }
 
-  cli::JobReport job;
+  JobReport job;
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "cli/show/nics_in_use.hpp"
+#include "api/show/nics_in_use.hpp"
 
 #include "tests/support/support.hpp"
 
@@ -10,7 +10,7 @@ constexpr std::string_view cray_line =
 
 std::string nics_named(std::string_view written, const Environment& environment) {
   std::string names;
-  for (const std::string& name : cli::nics_in_use(written, environment).names) names += name + ' ';
+  for (const std::string& name : nics_in_use(written, environment).names) names += name + ' ';
   return names;
 }
 
@@ -32,7 +32,7 @@ BOOST_AUTO_TEST_CASE(variables_name_nics_with_or_without_ports) {
 
 BOOST_AUTO_TEST_CASE(whatever_else_was_written_is_kept) {
   const std::string written = "a warning\n" + std::string(cray_line) + "PE 3: no newline";
-  BOOST_TEST(cli::without_cray_report(written) == "a warning\nPE 3: no newline");
+  BOOST_TEST(without_cray_report(written) == "a warning\nPE 3: no newline");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

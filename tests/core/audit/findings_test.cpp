@@ -61,6 +61,13 @@ struct Node {
     return text.empty() ? "none" : text;
   }
 
+  [[nodiscard]] std::string codes() const {
+    std::string text;
+    for (const Finding& finding : judge().plan.findings)
+      text.append(text.empty() ? "" : " ").append(finding.code);
+    return text;
+  }
+
   void move(int rank, std::string_view cpus) { ranks[rank].process.cpus = CpuSet::parse(cpus); }
   void confine(std::string_view cpus) {
     for (RankState& rank : ranks) rank.process.allowed = CpuSet::parse(cpus);
@@ -211,7 +218,7 @@ BOOST_AUTO_TEST_CASE(ranks_with_their_own_gpu_first_are_judged_by_it) {
   add("8-15", {2, 0, 1, 3});
   add("0-7", {0, 1, 2, 3});
   BOOST_TEST(!judge().assumed_modulo);
-  BOOST_TEST(judge().plan.findings.empty());
+  BOOST_TEST(codes() == "idle-gpus");
 }
 
 BOOST_AUTO_TEST_CASE(gpu_uneven) {
@@ -268,9 +275,9 @@ BOOST_AUTO_TEST_CASE(gpu_nic_remote) {
 BOOST_AUTO_TEST_CASE(a_job_on_one_node_gets_no_nic_findings) {
   facts.nics[1].location.chain[0].link.trained_width = 4;
   add("0-7", {0}).nics = {"mlx5_1"};
-  BOOST_TEST(judge().plan.findings.size() == 3U);
+  BOOST_TEST(codes() == "nic-remote gpu-nic-remote idle-cores link-degraded");
   options.several_nodes = false;
-  BOOST_TEST(judge().plan.findings.empty());
+  BOOST_TEST(codes() == "idle-cores");
 }
 
 BOOST_AUTO_TEST_CASE(link_degraded) {

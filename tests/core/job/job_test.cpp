@@ -50,11 +50,11 @@ BOOST_AUTO_TEST_CASE(oversubscribing_may_pass_slots_and_never_max_slots) {
     return fails_with(ErrorKind::input, words, [&] { plan(hosts, ranks, options); });
   };
   BOOST_TEST(hosts_of(plan(hosts)) == "a b");
-  BOOST_TEST(refused(3, {}, "2 slots; use fewer ranks, or --oversubscribe"));
+  BOOST_TEST(refused(3, {}, "2 slots; use fewer ranks, or oversubscribe"));
   BOOST_TEST(hosts_of(plan(hosts, 4, {.oversubscribe = true})) == "a a a b");
   BOOST_TEST(refused(5, {.oversubscribe = true}, "4 max_slots"));
   BOOST_TEST(refused(2, {.map_by = "ppr:1:socket"},
-                     "slots=1; add the limit 1:node to it, or --oversubscribe"));
+                     "slots=1; add the limit 1:node to it, or oversubscribe"));
   BOOST_TEST(hosts_of(plan(hosts, 3, {.oversubscribe = true, .map_by = "ppr:1:socket"})) ==
              "a a b");
   BOOST_TEST(refused(4, {.oversubscribe = true, .map_by = "ppr:1:socket"}, "max_slots=1"));

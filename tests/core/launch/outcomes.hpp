@@ -21,11 +21,10 @@ inline void add_rank(NodeOutcome& node, const std::vector<VisibleGpu>& visible =
   const int rank = static_cast<int>(node.facts.size());
   const CpuSet cpus{2 * rank, 2 * rank + 1};
   node.facts.push_back({rank, {"node0", cpus, CpuSet::parse("0-63")}, {.gpus = visible}});
-  node.plan.ranks.push_back({.rank = rank, .local_rank = rank, .cpus = cpus});
+  node.plan.ranks.push_back({.rank = rank, .local_rank = rank, .cpus = cpus, .cores = 2});
   for (const int ordinal : ordinals) {
     node.plan.ranks.back().gpus.push_back({.id = visible[ordinal].id, .ordinal = ordinal});
   }
-  node.core_counts.push_back(2);
 }
 
 inline std::vector<VisibleGpu> three_gpus(Vendor vendor = Vendor::nvidia) {

@@ -79,7 +79,7 @@ BOOST_AUTO_TEST_CASE(equals_brute_force_when_only_some_of_the_supply_is_wanted) 
     for (int& group : group_of) ++supply[group = dice.between(0, costs.groups() - 1)];
     const int count = dice.between(1, static_cast<int>(group_of.size()));
 
-    const std::vector<Share> shares = match(costs, supply, count);
+    const std::vector<Share> shares = match({costs, supply, count}).shares;
     for (const Share& share : shares) BOOST_REQUIRE((supply[share.group] -= share.ranks) >= 0);
     BOOST_REQUIRE_MESSAGE(score(costs, shares, count) == by_brute_force(costs, group_of, count),
                           "trial " << trial);

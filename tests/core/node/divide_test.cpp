@@ -78,7 +78,7 @@ BOOST_AUTO_TEST_CASE(a_count_of_cores_that_a_cpuset_lacks_is_refused) {
   const Topology machine = crossed();
   std::vector ranks{rank_on(machine, {0}), rank_on(machine, machine.cpus())};
   ranks[0].process.allowed = {0};
-  BOOST_TEST(fails_with(ErrorKind::input, "lower --cores-per-rank", [&] {
+  BOOST_TEST(fails_with(ErrorKind::input, "lower cores_per_rank", [&] {
     decided(machine, ranks, CpuPolicy::widen, {.cores_per_rank = 2, .oversubscribe = true});
   }));
 }

@@ -110,7 +110,7 @@ BOOST_AUTO_TEST_CASE(ranks_can_be_counted_by_gpu) {
 }
 
 BOOST_AUTO_TEST_CASE(a_malformed_pattern_says_what_is_wrong) {
-  const std::map<std::string, std::string> causes{{"socket", "such as ppr:2:socket"},
+  const std::map<std::string, std::string> causes{{"ppr", "such as ppr:2:socket"},
                                                   {"ppr:socket", "not N:LEVEL"},
                                                   {"ppr:0:socket", "1 or more"},
                                                   {"ppr:2:n", "could be node or numa"},
@@ -129,7 +129,7 @@ BOOST_AUTO_TEST_CASE(a_malformed_pattern_says_what_is_wrong) {
 
 BOOST_AUTO_TEST_CASE(a_pattern_that_cannot_fit_says_what_would) {
   BOOST_TEST(pattern_refused({.map_by = "ppr:3:numa:PE=2"},
-                             "use ppr:2:numa at most, PE=1, or --oversubscribe"));
+                             "use ppr:2:numa at most, PE=1, or oversubscribe"));
   BOOST_TEST(pattern_refused({.map_by = "ppr:1:numa:PE=5"}, "use PE=4 at most"));
   BOOST_TEST(pattern_refused({.map_by = "ppr:5:numa"}, "use ppr:4:numa at most"));
   BOOST_TEST(pattern_refused({.map_by = "ppr:5:numa", .bind_to = "core"}, "more than one a core"));

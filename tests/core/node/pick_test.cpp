@@ -125,7 +125,7 @@ BOOST_AUTO_TEST_CASE(options_narrow_or_multiply_the_pick) {
   const std::vector ranks{rank_on(machine, {4}), rank_on(machine, {0})};
   BOOST_TEST(buses_of(decided(machine, ranks, CpuPolicy::keep, {.gpus_per_rank = 2})) == "3+4 1+2");
   BOOST_TEST(buses_of(decided(machine, ranks, CpuPolicy::keep, {.gpus_per_rank = all_devices})) ==
-             "1+2+3+4 1+2+3+4");
+             "3+4+1+2 1+2+3+4");
   const Plan narrowed =
       decided(machine, ranks, CpuPolicy::keep, {.gpus = {GpuId::parse("04:00.0")}});
   BOOST_TEST(buses_of(narrowed) == "4 4");

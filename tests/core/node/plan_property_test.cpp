@@ -148,7 +148,7 @@ BOOST_AUTO_TEST_CASE(any_count_of_cores_and_gpus_that_fits_is_given_exactly) {
     require_even_gpus(machine, node, gpus);
     for (const Placement& rank : node.ranks)
       BOOST_REQUIRE(usable_cores(machine, rank.cpus) == each);
-    if (gpus > 1) continue;
+    if (!machine.gpus().empty()) continue;  // optimum_test.cpp holds those against brute force
     int room = 0;
     for (const NumaDomain& domain : machine.domains())
       room += usable_cores(machine, domain.cpus) / each;

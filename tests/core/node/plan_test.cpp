@@ -28,7 +28,7 @@ BOOST_AUTO_TEST_CASE(juwels_booster) {
   BOOST_TEST(cpus_of(node) == "18-23,66-71 6-11,54-59 42-47,90-95 30-35,78-83");
   BOOST_TEST(nics_of(node) == "mlx5_0 mlx5_1 mlx5_2 mlx5_3");
   BOOST_TEST(mentions(finding(node, "idle-cores"),
-                      "24 of the node's 48 usable cores idle; --cores-per-rank 12"));
+                      "24 of the node's 48 usable cores idle; cores_per_rank=12"));
 }
 
 BOOST_AUTO_TEST_CASE(perlmutter_dgx_and_alps) {
@@ -89,7 +89,7 @@ BOOST_AUTO_TEST_CASE(gpus_on_one_socket_keep_their_ranks_local_while_cores_last)
   BOOST_TEST(crowded.findings.at(0).code == "gpu-remote");
   BOOST_TEST(crowded.findings.at(0).ranks.size() == 2U);
   BOOST_TEST(
-      mentions(finding(plan(machine, 1), "idle-gpus"), "2 ranks a node, or --gpus-per-rank 2"));
+      mentions(finding(plan(machine, 1), "idle-gpus"), "2 ranks a node, or gpus_per_rank=2"));
 }
 
 BOOST_AUTO_TEST_CASE(ranks_beyond_the_cores_get_threads_and_beyond_those_need_leave) {
@@ -98,7 +98,7 @@ BOOST_AUTO_TEST_CASE(ranks_beyond_the_cores_get_threads_and_beyond_those_need_le
   BOOST_TEST(cpus_of(plan(machine, 3)) == "0 2 1");
   BOOST_TEST(plan(machine, 3).findings.at(0).ranks == std::vector({0, 1}));
   BOOST_TEST(
-      fails_with(ErrorKind::input, "use 4 at most, or --oversubscribe", [&] { plan(machine, 5); }));
+      fails_with(ErrorKind::input, "use 4 at most, or oversubscribe", [&] { plan(machine, 5); }));
   BOOST_TEST(
       fails_with(ErrorKind::input, "use 2 at most", [&] { plan(machine, 3, {.no_smt = true}); }));
   const Plan crowded = plan(machine, 8, {.oversubscribe = true});
@@ -132,7 +132,7 @@ BOOST_AUTO_TEST_CASE(a_share_too_large_for_its_node_spills_to_the_nearest_cores)
   const Plan spilled = plan(machine, 3, {.cores_per_rank = 4});
   BOOST_TEST(shares_of(spilled) == std::vector(3, 4));
   BOOST_TEST(mentions(cpus_of(spilled), "4-5,10-11"));
-  BOOST_TEST(fails_with(ErrorKind::input, "--cores-per-rank 3,",
+  BOOST_TEST(fails_with(ErrorKind::input, "cores_per_rank=3,",
                         [&] { plan(machine, 4, {.cores_per_rank = 4}); }));
 }
 
@@ -150,7 +150,7 @@ BOOST_AUTO_TEST_CASE(the_gpus_of_one_rank_are_near_one_another) {
   const Plan pairs = plan(machine, std::nullopt, {.gpus_per_rank = 2});
   BOOST_TEST(buses_of(pairs) == "1+3 2+4");
   BOOST_TEST(cpus_of(pairs) == "0-3 4-7");
-  BOOST_TEST(buses_of(plan(machine, 4, {.gpus_per_rank = 3})) == "1+2+3 1+2+4 1+3+4 2+3+4");
+  BOOST_TEST(buses_of(plan(machine, 4, {.gpus_per_rank = 3})) == "1+3+2 2+4+1 1+3+4 2+4+3");
   BOOST_TEST(cpus_of(plan(machine, std::nullopt, {.gpus_per_rank = all_devices})) == "0-7");
   BOOST_TEST(buses_of(plan(machine, std::nullopt, {.gpus_per_rank = 0})) == "- -");
 }
@@ -178,7 +178,7 @@ BOOST_AUTO_TEST_CASE(what_the_machine_lacks_is_named) {
   const auto refused = [&](const PlanOptions& options, std::string_view cause) {
     return fails_with(ErrorKind::input, cause, [&] { plan(Topology(facts), 1, options); });
   };
-  BOOST_TEST(refused({.cpus = CpuSet{3, 4}}, "--cpus: the machine has no CPU 4; it has 0-3"));
+  BOOST_TEST(refused({.cpus = CpuSet{3, 4}}, "cpus: the machine has no CPU 4; it has 0-3"));
   BOOST_TEST(refused({.reserve = {0, 1, 2, 3}}, "no CPU is left"));
   BOOST_TEST(
       refused({.gpus = {GpuId::parse("09:00.0")}}, "no GPU 0000:09:00.0; it has 0000:01:00.0"));

@@ -6,6 +6,7 @@
 #include <rankfit/communicator.hpp>
 #include <rankfit/options.hpp>
 #include <rankfit/placement.hpp>
+#include <rankfit/reorder.hpp>
 
 namespace rankfit {
 

@@ -1,0 +1,25 @@
+#include "core/audit/finding_set.hpp"
+
+#include <algorithm>
+
+namespace rankfit {
+
+std::vector<int>& FindingSet::ranks_of(const Finding& finding) {
+  const auto [entry, is_new] =
+      index_.try_emplace({finding.code, finding.severity, finding.message}, findings_.size());
+  if (is_new)
+    findings_.push_back({finding.code, finding.severity, {}, finding.message, finding.advice});
+  return findings_[entry->second].ranks;
+}
+
+std::vector<Finding> FindingSet::sorted() && {
+  for (Finding& finding : findings_) {
+    std::ranges::sort(finding.ranks);
+    finding.ranks.erase(std::unique(finding.ranks.begin(), finding.ranks.end()),
+                        finding.ranks.end());
+  }
+  std::ranges::stable_sort(findings_, std::greater(), &Finding::severity);
+  return std::move(findings_);
+}
+
+}  // namespace rankfit
