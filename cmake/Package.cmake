@@ -52,7 +52,7 @@ rankfit_library(rankfit FILE rankfit DESCRIPTION "${PROJECT_DESCRIPTION}"
   COMPONENTS base topology transport core backends api c c_handles
   PUBLIC $<BUILD_INTERFACE:cereal::cereal>)
 add_dependencies(rankfit_shared_rankfit rankfit_gpu_query)
-install(TARGETS rankfit_gpu_query DESTINATION ${CMAKE_INSTALL_LIBDIR}/rankfit)
+install(TARGETS rankfit_gpu_query DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/rankfit)
 rankfit_library(testing FILE rankfit_testing
   DESCRIPTION "A simulated cluster and fake machines, for testing programs that use rankfit"
   COMPONENTS fakes

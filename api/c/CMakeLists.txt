@@ -1,13 +1,13 @@
 rankfit_component(c EXCEPT "(^|/)(gpu_query|handles)/"
   PUBLIC rankfit_api
-  PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+  PRIVATE nlohmann_json::nlohmann_json)
 
 # The functions on options and placements are in librankfit_mpi too, since C and Fortran programs may
 # link that library alone.
 rankfit_component(c_handles FOLDERS handles PUBLIC rankfit_c)
 
-# The library finds this program by its own path.
+# The helper's name has the version, because it answers in a form that may change.
 add_executable(rankfit_gpu_query gpu_query/main.cpp)
 target_link_libraries(rankfit_gpu_query PRIVATE rankfit_c)
-set_target_properties(rankfit_gpu_query PROPERTIES OUTPUT_NAME rankfit-gpus
-  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/rankfit INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(rankfit_gpu_query PROPERTIES OUTPUT_NAME rankfit-gpus-${PROJECT_VERSION}
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/rankfit INSTALL_RPATH_USE_LINK_PATH ON)

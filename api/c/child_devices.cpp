@@ -1,8 +1,8 @@
 #include "api/c/child_devices.hpp"
 
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <rankfit/version.h>
 #include <spawn.h>
 #include <sys/wait.h>
 
@@ -11,11 +11,11 @@
 #include <cereal/archives/binary.hpp>
 #include <csignal>
 #include <cstring>
-#include <filesystem>
 #include <sstream>
 
 #include "api/c/gpu_answer.hpp"
 #include "api/machine/discovery.hpp"
+#include "backends/process/helper_programs.hpp"
 #include "base/posix/argument_vector.hpp"
 #include "base/posix/descriptor.hpp"
 #include "base/posix/process_environment.hpp"
@@ -49,10 +49,9 @@ bool has_sure_order(const VisibleGpus& visible, const Environment& environment) 
 }
 
 std::string query_program() {
-  Dl_info library{};
-  ::dladdr(reinterpret_cast<void*>(&query_program), &library);
-  const auto path = std::filesystem::weakly_canonical(library.dli_fname);
-  return path.parent_path() / "rankfit/rankfit-gpus";
+  constexpr std::string_view name = "rankfit-gpus-" RANKFIT_VERSION_STRING;
+  if (auto path = find_helper(name)) return std::move(*path);
+  fail(ErrorKind::system, "libexec/rankfit/{} is missing from rankfit's installation", name);
 }
 
 /// A running rankfit-gpus. It is started with posix_spawn and not by a plain fork, which would fail

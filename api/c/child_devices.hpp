@@ -8,7 +8,7 @@ namespace rankfit::c {
 
 /// The GPUs that this process sees, under the ordinals that its runtime will give them, without
 /// starting a driver here: a process that has run cuInit cannot use CUDA in a forked child. Where
-/// files cannot prove the answer, the program rankfit-gpus beside the library asks the driver.
+/// files cannot prove the answer, the helper rankfit-gpus in libexec/ asks the driver.
 class ChildDevices : public DeviceSource {
  public:
   /// `chosen` are the GPUs of the option "gpus", whose vendor is asked.

@@ -60,10 +60,7 @@ PlacementState part_of(PlacementState state, int count, int index) {
   part.memory_nodes = nodes_of(state.cores, &PlacedCore::memory_nodes);
   part.hbm_nodes = nodes_of(state.cores, &PlacedCore::hbm_nodes);
   part.findings.clear();
-  if (state.node) {
-    state.node->plan.ranks.at(part.local_rank) = part;
-    state.node->core_counts.at(part.local_rank) = part.cores;
-  }
+  if (state.node) state.node->plan.ranks.at(part.local_rank) = part;
   return state;
 }
 

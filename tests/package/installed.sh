@@ -31,21 +31,38 @@ done < <(grep -oP '^RANKFIT_API [^(]*?\K\w+(?=\()' <<<"$headers")
 consume CXX -DCMAKE_PREFIX_PATH="$prefix"
 "$CMAKE" --build "$work/CXX"
 expect_examples_run
+
+CXX=false consume C -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_DISABLE_FIND_PACKAGE_cereal=ON
+"$CMAKE" --build "$work/C"
+expect_pick "$work/C/launched"
+
+# compile_as_documented COMPILER: runs the line of docs/c.md that starts with it, in $work.
+compile_as_documented() {
+  local line
+  line=$(sed -n "/^$1 /,/ -o /p" "$RANKFIT_SOURCE/docs/c.md")
+  (cd "$work" && PKG_CONFIG_PATH=$prefix/$LIBDIR/pkgconfig bash -ec "$line $CFLAGS")
+}
+ln -s "$RANKFIT_SOURCE/docs" "$work/docs"
+compile_as_documented cc
+expect_pick "$work/launched"
 [[ -n $MPICC ]] || exit 0
 
 expect_exit 0 '"schema"' "$prefix/bin/rankfit" show --format json
-consume C -DCMAKE_PREFIX_PATH="$prefix"
-"$CMAKE" --build "$work/C"
 expect_pick "$work/C/pick"
+PATH=$(dirname "$MPICC"):$PATH
+compile_as_documented mpicc
+expect_pick "$work/pick"
 
-export PKG_CONFIG_PATH=$prefix/$LIBDIR/pkgconfig
-read -ra flags <<<"$CFLAGS $(pkg-config --cflags --libs rankfit-mpi)"
-"$MPICC" -std=c99 -Wall -pedantic -Werror "$work/consumer/examples/pick.c" "${flags[@]}" \
-  -Wl,-rpath,"$(pkg-config --variable=libdir rankfit)" -o "$work/pick"
+# A program may name only the MPI library.
+read -ra flags <<<"$CFLAGS"
+"$MPICC" -std=c99 -Wall -pedantic -Werror "${flags[@]}" "$work/docs/examples/pick.c" \
+  -I"$prefix/include" -L"$prefix/$LIBDIR" -lrankfit_mpi -Wl,-rpath,"$prefix/$LIBDIR" -o "$work/pick"
 expect_pick "$work/pick"
 
 if command -v gfortran; then
   FFLAGS=$CFLAGS consume Fortran -DCMAKE_PREFIX_PATH="$prefix"
   "$CMAKE" --build "$work/Fortran"
   expect_pick "$work/Fortran/pick"
+  compile_as_documented mpifort
+  expect_pick "$work/pick"
 fi
