@@ -17,5 +17,7 @@ dependencies:
   - libxml2-devel # hwloc.pc requires it
   - nlohmann_json
   - openmpi
+  - pip # with scikit-build-core, for the Python package
   - pugixml
+  - scikit-build-core
   - yaml-cpp

@@ -9,6 +9,8 @@ declare -A conda_packages=(
   [intel]="impi_rt"
   [mvapich]="mvapich"
   [torch]="pytorch-cpu numpy python=3.13"
+  [python-tools]="python=3.13 pip scikit-build-core pytest ruff mypy mpi4py openmpi=5"
+  [python-oldest]="python=3.9"
 )
 
 # conda_environment NAME [PACKAGE...]: prints the prefix of an environment with these packages, by

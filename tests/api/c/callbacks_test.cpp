@@ -37,12 +37,16 @@ rankfit_communicator callbacks_of(Communicator& ranks) {
     behind(context).broadcast({static_cast<std::byte*>(bytes), length}, root);
     return 0;
   };
-  made.scatter = [](void* context, const void* all, const std::size_t* lengths, void* own, std::size_t length, int root) {
-    behind(context).scatter(parts_at<const std::byte>(all, lengths, behind(context).size()), {static_cast<std::byte*>(own), length}, root);
+  made.scatter = [](void* context, const void* all, const std::size_t* lengths, void* own,
+                    std::size_t length, int root) {
+    behind(context).scatter(parts_at<const std::byte>(all, lengths, behind(context).size()),
+                            {static_cast<std::byte*>(own), length}, root);
     return 0;
   };
-  made.gather = [](void* context, const void* own, std::size_t length, void* all, const std::size_t* lengths, int root) {
-    behind(context).gather({static_cast<const std::byte*>(own), length}, parts_at<std::byte>(all, lengths, behind(context).size()), root);
+  made.gather = [](void* context, const void* own, std::size_t length, void* all,
+                   const std::size_t* lengths, int root) {
+    behind(context).gather({static_cast<const std::byte*>(own), length},
+                           parts_at<std::byte>(all, lengths, behind(context).size()), root);
     return 0;
   };
   made.split_by_node = [](void* context, rankfit_communicator* node) {
@@ -116,14 +120,16 @@ BOOST_AUTO_TEST_CASE(partners_come_to_share_a_node) {
     const rankfit_communicator job = callbacks_of(ranks);
     const int partner = (ranks.rank() + 4) % 8;
     const std::int64_t bytes = 100;
-    BOOST_TEST(rankfit_order_create(&job, 1, &partner, &bytes, call.options, &call.order) == RANKFIT_SUCCESS);
+    BOOST_TEST(rankfit_order_create(&job, 1, &partner, &bytes, call.options, &call.order) ==
+               RANKFIT_SUCCESS);
     BOOST_TEST(mentions(rankfit_order_json(call.order), "\"inter_node_bytes\":800"));
     BOOST_TEST(mentions(rankfit_order_json(call.order), "\"inter_node_bytes\":0"));
 
     WithoutGpus grid;
     const std::array dims{2, 4};
     const int* const given = ranks.rank() == 5 ? nullptr : dims.data();
-    BOOST_TEST(rankfit_order_create_cart(&job, 2, given, nullptr, nullptr, grid.options, &grid.order) == RANKFIT_ERROR_INPUT);
+    BOOST_TEST(rankfit_order_create_cart(&job, 2, given, nullptr, nullptr, grid.options,
+                                         &grid.order) == RANKFIT_ERROR_INPUT);
     BOOST_TEST(mentions(rankfit_order_error_message(grid.order), "rank 5: dims is null"));
   });
 }

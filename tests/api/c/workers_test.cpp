@@ -67,14 +67,16 @@ BOOST_AUTO_TEST_CASE(a_bound_worker_stays_inside_its_cpus_unless_it_asks_for_all
   const Plan confined = plan_near(worker, "0", dividing);
   BOOST_TEST(worker.process.cpus.includes(confined.ranks.at(0).cpus));
   BOOST_TEST(std::ranges::count(confined.findings, "gpu-remote", &Finding::code) == 1);
-  BOOST_TEST(near_first_gpu(worker, {.cpu_policy = CpuPolicy::widen}).cpus == CpuSet::parse("48-55,112-119"));
+  BOOST_TEST(near_first_gpu(worker, {.cpu_policy = CpuPolicy::widen}).cpus ==
+             CpuSet::parse("48-55,112-119"));
 }
 
 BOOST_AUTO_TEST_CASE(no_cores_are_kept_for_another_jobs_gpus) {
   Parent worker = process_on("frontier", {4});
   worker.process.cpus = worker.process.allowed = CpuSet::parse("0-15");
   BOOST_TEST(near_first_gpu(worker).cores == 2);
-  for (const int other : {0, 1, 2, 3, 6, 7}) worker.devices.denied.push_back(worker.topology.gpus()[other].id);
+  for (const int other : {0, 1, 2, 3, 6, 7})
+    worker.devices.denied.push_back(worker.topology.gpus()[other].id);
   BOOST_TEST(near_first_gpu(worker).cpus == CpuSet::parse("0-7"));
 }
 
