@@ -2,4 +2,4 @@
 # run.sh BUILD_DIR: prints the mapper's rows. slow_network.sh measures what an order gains.
 program=$1/benchmarks/order/bench_order
 [[ -x $program ]] || { echo "order: left out, as Scotch is not installed" >&2 && exit; }
-SCOTCH_PTHREAD_NUMBER=1 exec "$program"
+exec "$program"

@@ -34,9 +34,13 @@ std::vector<int> scotch_positions(const order::Traffic& traffic, const order::Sl
   steps.push_back(1);
 
   SCOTCH_Graph graph;
+  SCOTCH_Graph on_one_thread;  // as rankfit runs
+  SCOTCH_Context context;
   SCOTCH_Arch machine;
   SCOTCH_Strat strategy;
   SCOTCH_graphInit(&graph);
+  SCOTCH_graphInit(&on_one_thread);
+  SCOTCH_contextInit(&context);
   SCOTCH_archInit(&machine);
   SCOTCH_stratInit(&strategy);
   SCOTCH_randomReset();
@@ -45,9 +49,13 @@ std::vector<int> scotch_positions(const order::Traffic& traffic, const order::Sl
                                         nullptr, first.back(), peers.data(), bytes.data()) != 0 ||
                       SCOTCH_archTleaf(&machine, static_cast<SCOTCH_Num>(arities.size()),
                                        arities.data(), steps.data()) != 0 ||
-                      SCOTCH_graphMap(&graph, &machine, &strategy, positions.data()) != 0;
+                      SCOTCH_contextThreadSpawn(&context, 1, nullptr) != 0 ||
+      SCOTCH_contextBindGraph(&context, &graph, &on_one_thread) != 0 ||
+      SCOTCH_graphMap(&on_one_thread, &machine, &strategy, positions.data()) != 0;
   SCOTCH_stratExit(&strategy);
   SCOTCH_archExit(&machine);
+  SCOTCH_graphExit(&on_one_thread);
+  SCOTCH_contextExit(&context);
   SCOTCH_graphExit(&graph);
   if (failed) throw std::runtime_error("Scotch failed");
   return {positions.begin(), positions.end()};

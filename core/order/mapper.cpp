@@ -33,10 +33,10 @@ Budget budget_for(const Traffic& traffic, bool high_effort) {
   }
   return {.starts = affordable(60'000, 1, 8),
           .tries = affordable(100'000, 2, 4),
-          .rounds = 2,
+          .rounds = affordable(2'000'000, 1, 2),
           .finalists = 1,
           .reheats = affordable(4'000, 0, 11),
-          .sweeps = affordable(20'000'000, 100, 2000)};
+          .sweeps = affordable(25'000'000, 50, 2000)};
 }
 
 /// The fewest bytes that a pair needs to matter: the lighter pairs add up to a thousandth of all.

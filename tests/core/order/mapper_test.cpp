@@ -181,6 +181,7 @@ BOOST_AUTO_TEST_CASE(a_grid_gets_cubes_however_its_ranks_are_numbered) {
 
 BOOST_AUTO_TEST_CASE(a_large_job_is_searched_under_numbers_of_its_own) {
   std::vector<Flow> flows;
+  flows.reserve(100);
   for (int rank = 0; rank < 100; ++rank) flows.push_back({rank, 8199 - rank, 1});
   const order::Order result = map_ranks(Traffic(8200, flows), SlotTree(even_slots(8200, 4100)));
   BOOST_TEST(result.before.inter_node_bytes == 100);
