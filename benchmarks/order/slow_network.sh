@@ -1,6 +1,6 @@
 #!/bin/bash
-# slow_network.sh BUILD_DIR: what an order gains on four pretend nodes of 8 ranks, whose links tc
-# slows to RATE (50mbit). Prints the bytes that the nodes sent and the fastest of RUNS (3) runs.
+# slow_network.sh BUILD_DIR: what an order gains for 32 ranks on NODES (4) pretend nodes, whose links
+# tc slows to RATE (50mbit). Prints the bytes sent and the seconds of the fastest of RUNS (3) runs.
 # It needs root, Open MPI and, for the last rows, LAMMPS. All of it lives in namespaces of its own.
 set -euo pipefail
 here=$(dirname "$(realpath "$0")")
@@ -8,8 +8,8 @@ if [[ ${1:-} != --inside ]]; then
   exec unshare --net --mount "$0" --inside "$(realpath "${1:?the build folder}")"
 fi
 build=$2
-nodes=(node0 node1 node2 node3)
-each=8
+mapfile -t nodes < <(seq -f node%g 0 $((${NODES:-4} - 1)))
+each=$((32 / ${#nodes[@]}))
 ranks=$((${#nodes[@]} * each))
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -74,7 +74,7 @@ for node in "${nodes[@]}"; do
   for ((slot = 0; slot < each; slot++)); do echo "$node"; done
 done >given
 
-echo "| program | MB sent before | after | seconds before | after |"
+echo "| program on ${#nodes[@]} nodes | MB sent before | after | seconds before | after |"
 echo "| --- | --- | --- | --- | --- |"
 compare "halo, 4x4x2" "halo mpi open" "halo rankfit open"
 compare "halo, 4x4x2, periodic" "halo mpi periodic" "halo rankfit periodic"
