@@ -2,13 +2,11 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <filesystem>
-#include <map>
-#include <rankfit/load_topology.hpp>
 #include <set>
 
 #include "api/machine/chosen_topology.hpp"
 #include "api/order/traffic_source.hpp"
+#include "api/plan/load_hosts.hpp"
 #include "base/fail.hpp"
 #include "base/posix/files.hpp"
 #include "base/text.hpp"
@@ -81,19 +79,11 @@ Slots plain_slots(const std::vector<HostEntry>& hosts, int each, int ranks,
 }
 
 std::vector<Host> with_machines(std::vector<HostEntry> entries, const OrderRequest& request) {
-  const std::string folder = std::filesystem::path(request.hostfile).parent_path();
-  std::map<std::string, Topology> machines;
-  std::vector<Host> hosts;
   for (HostEntry& entry : entries) {
-    const std::string& source = entry.topology;
-    if (!machines.contains(source))
-      machines.emplace(source, source.empty() ? chosen_topology(request.topology, Links::read)
-                                              : load_topology(source, folder));
-    hosts.push_back({std::move(entry.name), machines.at(source),
-                     request.ranks_per_node ? request.ranks_per_node : entry.slots,
-                     request.ranks_per_node ? request.ranks_per_node : entry.max_slots});
+    if (request.ranks_per_node) entry.slots = entry.max_slots = request.ranks_per_node;
   }
-  return hosts;
+  return hosts_of_entries(std::move(entries), request.hostfile,
+                          [&] { return chosen_topology(request.topology, Links::read); });
 }
 
 /// Without a plan, only the rankfile has use for one of them: --cores-per-rank.

@@ -50,8 +50,8 @@ std::vector<int> scotch_positions(const order::Traffic& traffic, const order::Sl
                       SCOTCH_archTleaf(&machine, static_cast<SCOTCH_Num>(arities.size()),
                                        arities.data(), steps.data()) != 0 ||
                       SCOTCH_contextThreadSpawn(&context, 1, nullptr) != 0 ||
-      SCOTCH_contextBindGraph(&context, &graph, &on_one_thread) != 0 ||
-      SCOTCH_graphMap(&on_one_thread, &machine, &strategy, positions.data()) != 0;
+                      SCOTCH_contextBindGraph(&context, &graph, &on_one_thread) != 0 ||
+                      SCOTCH_graphMap(&on_one_thread, &machine, &strategy, positions.data()) != 0;
   SCOTCH_stratExit(&strategy);
   SCOTCH_archExit(&machine);
   SCOTCH_graphExit(&on_one_thread);

@@ -24,3 +24,8 @@ foreach(mpi IN LISTS RANKFIT_MPIS)
   rankfit_add_test(order.${mpi}.entry_points LABELS mpi
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/entry_points.sh ${mpi} ${programs})
 endforeach()
+
+if("openmpi" IN_LIST RANKFIT_MPIS)
+  rankfit_add_test(order.openmpi.monitoring LABELS mpi
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/monitoring.sh $<TARGET_FILE:order_halo_c_openmpi>)
+endif()

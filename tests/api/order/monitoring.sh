@@ -1,0 +1,21 @@
+#!/bin/bash
+# monitoring.sh PROGRAM: the manual's lines record the eight ranks of a real run, and order them.
+# shellcheck source=tests/support/lib.sh
+source "$RANKFIT_SOURCE/tests/support/lib.sh"
+"$RANKFIT_SOURCE/tests/rigs/mpi/run.sh" openmpi 1 true || exit
+cd "$work"
+
+ln -s "$1" program
+ln -s "$RANKFIT" rankfit
+ln -s "$(command -v mpirun.openmpi)" mpirun
+printf 'node%s\n' 0 1 0 1 0 1 0 1 >slots
+lines=$(sed -n '/^mpirun --mca pml_monitoring_enable/,/^rankfit order/p' "$RANKFIT_SOURCE/docs/order.md")
+export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_orte_set_default_slots=8
+export OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1
+export ASAN_OPTIONS=detect_leaks=0
+expect_exit 0 "8 ranks on 2 nodes" \
+  env PATH="$work:$PATH" unshare --net --map-root-user bash -ec "ip link set lo up; $lines"
+
+crossing=$(awk '$1 ~ /^[EISR]$/ && $2 % 2 != $3 % 2 { sum += $4 } END { print sum }' traffic.*.prof)
+((crossing > 0)) || fail "nothing was recorded"
+expect_equal "$(./rankfit order --traffic traffic --slots slots --format json | jq .before.inter_node_bytes)" "$crossing"
