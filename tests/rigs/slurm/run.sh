@@ -5,6 +5,7 @@
 # a network namespace with nothing but loopback, and is gone afterwards.
 #
 # SLURM_RIG_NODE replaces the node's CPU layout, such as "CPUs=8" for more CPUs than there are.
+# SLURM_RIG_NODES=N makes the nodes node0, node1 and so on instead, two to a leaf switch.
 # Open MPI programs need srun --mpi=pmix, and MPICH programs --mpi=pmi2.
 set -euo pipefail
 PATH=$PATH:/usr/sbin
@@ -18,6 +19,8 @@ if [[ ${1:-} != --inside ]]; then
 fi
 shift
 
+nodes=("$(hostname -s)")
+[[ -z ${SLURM_RIG_NODES:-} ]] || mapfile -t nodes < <(seq -f node%g 0 $((SLURM_RIG_NODES - 1)))
 cluster=$(mktemp -d)
 daemons=()
 stop() {
@@ -28,7 +31,7 @@ stop() {
 trap stop EXIT
 
 start() {
-  "$@" &>"$cluster/$1.log" </dev/null &
+  "$@" &>>"$cluster/$1.log" </dev/null &
   daemons+=("$!")
 }
 
@@ -43,7 +46,7 @@ await() {
 node_is_idle() { [[ $(sinfo --noheader --format=%t 2>/dev/null) == idle ]]; }
 
 configure() {
-  local host gpu layout
+  local host gpu layout index
   host=$(hostname -s)
   layout=${SLURM_RIG_NODE:-$(slurmd -C | sed -n 's/^NodeName=[^ ]* \(.*\) RealMemory.*/\1/p')}
   for gpu in 0 1 2 3; do mknod "$cluster/gpu$gpu" c 1 3; done
@@ -53,8 +56,7 @@ configure() {
   cat >"$SLURM_CONF" <<END
 ClusterName=rankfit
 SlurmctldHost=$host(127.0.0.1)
-NodeName=$host NodeAddr=127.0.0.1 $layout Gres=gpu:4
-PartitionName=test Nodes=$host Default=YES
+PartitionName=test Nodes=ALL Default=YES
 GresTypes=gpu
 SelectType=select/cons_tres
 SelectTypeParameters=CR_Core
@@ -67,10 +69,20 @@ MessageTimeout=60
 SlurmUser=root
 AuthInfo=socket=$cluster/munge
 StateSaveLocation=$cluster/state
-SlurmdSpoolDir=$cluster/spool
+SlurmdSpoolDir=$cluster/spool-%n
 SlurmctldPidFile=$cluster/slurmctld.pid
-SlurmdPidFile=$cluster/slurmd.pid
+SlurmdPidFile=$cluster/slurmd-%n.pid
 END
+  for index in "${!nodes[@]}"; do
+    echo "NodeName=${nodes[index]} NodeHostname=$host NodeAddr=127.0.0.1 Port=$((6818 + index))" \
+      "$layout Gres=gpu:4"
+  done >>"$SLURM_CONF"
+  ((${#nodes[@]} > 1)) || return 0
+  echo "TopologyPlugin=topology/tree" >>"$SLURM_CONF"
+  for ((index = 0; index < ${#nodes[@]}; index += 2)); do
+    echo "SwitchName=leaf$((index / 2)) Nodes=$(IFS=, && echo "${nodes[*]:index:2}")"
+  done >"$cluster/topology.conf"
+  echo "SwitchName=spine Switches=leaf[0-$((index / 2 - 1))]" >>"$cluster/topology.conf"
 }
 
 # The variables of a job that this runs in would send srun to look for it here.
@@ -86,6 +98,6 @@ start munged --foreground --force --socket="$cluster/munge" --key-file="$cluster
   --pid-file="$cluster/munged.pid" --seed-file="$cluster/seed"
 await test -S "$cluster/munge"
 start slurmctld -D
-start slurmd -D
+for node in "${nodes[@]}"; do start slurmd -D -N "$node"; done
 await node_is_idle
 "$@"
