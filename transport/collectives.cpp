@@ -39,7 +39,7 @@ decltype(auto) on_the_wire(std::string_view verb, Work&& work) {
   try {
     return work();
   } catch (...) {
-    fail(ErrorKind::wire, "cannot {} a value: {}", verb, words_of(std::current_exception()));
+    fail(ErrorKind::wire, "cannot {} a value: {}", verb, message_of(std::current_exception()));
   }
 }
 
@@ -66,7 +66,7 @@ Bytes unpack(const Framing& framing, ConstBytes frame, Cargo& cargo, int place) 
   return room;
 }
 
-/// unpack() for the frames of all ranks. A rank's own is only checked, as its value is moved.
+/// unpack() for the frames of all ranks. A rank's own frame is only checked: its value is moved, not decoded.
 std::vector<Bytes> unpack_list(const Framing& framing, Bytes frames, Cargo& cargo,
                                const Communicator& ranks) {
   std::vector<Bytes> rooms(ranks.size());
@@ -102,7 +102,7 @@ void all_gather_short(Communicator& ranks, Cargo& cargo, Consensus& consensus,
   consensus.attempt([&] { unpack_list(framing, frames.bytes(framing), cargo, ranks); });
 }
 
-/// Here a reduction spreads the lengths, as frames would take one call too many.
+/// The lengths are exchanged in a reduction here, because sending frames would take one more call.
 void all_gather_long(Communicator& ranks, Cargo& cargo, Consensus& consensus,
                      std::span<std::uint64_t> lengths, Bytes payload) {
   lengths[ranks.rank()] = payload.size();

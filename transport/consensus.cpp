@@ -9,8 +9,9 @@
 
 namespace rankfit::detail {
 
-/// A CollectiveError that tells an enclosing agree() where it came from. It has linkage
-/// because the testing library holds a second copy of this file.
+/// A CollectiveError that tells an enclosing agree() whether it began on this rank. It is outside
+/// the anonymous namespace because the testing library holds a second copy of this file, and the two
+/// must catch each other's exceptions.
 class Converged : public CollectiveError {
  public:
   Converged(const CollectiveError& error, bool began_here)
@@ -33,9 +34,11 @@ const Exception* caught_as(const std::exception_ptr& failure) {
   }
 }
 
-/// A rank claims the error with its standing above its number, and the least claim wins.
-enum class Standing : std::uint64_t { own_work_failed, heard_of_failure, collective_failed };
-constexpr std::uint64_t no_claim = std::numeric_limits<std::uint64_t>::max();
+/// Decides whose error all ranks get. A failed rank's key has this priority in its upper 32 bits and
+/// its rank in the lower. The ranks reduce their keys to the least, so the cause of a failure wins
+/// over its consequences, and then the lowest rank wins.
+enum class FailurePriority : std::uint64_t { own_work_failed, heard_of_failure, collective_failed };
+constexpr std::uint64_t no_failure = std::numeric_limits<std::uint64_t>::max();
 
 /// Text of a fixed size, which a rank that is out of memory can still receive.
 class BoundedText {
@@ -60,7 +63,7 @@ struct Report {
 
 Report report_of(const std::exception_ptr& failure) {
   const auto* error = caught_as<Error>(failure);
-  if (error == nullptr) return {.message = BoundedText(words_of(failure))};
+  if (error == nullptr) return {.message = BoundedText(message_of(failure))};
   const auto* relayed = dynamic_cast<const CollectiveError*>(error);
   return {error->kind(), error->native_code(),
           relayed != nullptr ? BoundedText(relayed->message()) : BoundedText(error->what())};
@@ -87,14 +90,15 @@ std::string describe(const Call& call) {
   return fmt::format("{} with root {} of {}", to_string(call.operation), call.root, type);
 }
 
-/// Every collective opens with a reduction of this many words, so that different ones meet.
+/// Every collective opens with a reduction of this many words. Ranks that call different collectives
+/// therefore still make matching calls, and can report the mismatch.
 constexpr std::size_t opening_words = 6;
 constexpr int operation_shift = 48;
 constexpr int version_shift = 32;
 
 }  // namespace
 
-std::string_view words_of(const std::exception_ptr& failure) {
+std::string_view message_of(const std::exception_ptr& failure) {
   const auto* exception = caught_as<std::exception>(failure);
   return exception != nullptr ? exception->what() : "an exception that is no std::exception";
 }
@@ -124,23 +128,23 @@ Consensus::Signature Consensus::signature() const {
           digest(call_.type->name())};
 }
 
-std::uint64_t Consensus::claim() const {
-  if (!failure_) return no_claim;
-  Standing standing = Standing::collective_failed;
+std::uint64_t Consensus::failure_key() const {
+  if (!failure_) return no_failure;
+  FailurePriority priority = FailurePriority::collective_failed;
   if (call_.operation == Operation::agree) {
     const auto* relayed = caught_as<Converged>(failure_);
     const bool own = relayed == nullptr || relayed->began_here;
-    standing = own ? Standing::own_work_failed : Standing::heard_of_failure;
+    priority = own ? FailurePriority::own_work_failed : FailurePriority::heard_of_failure;
   }
-  return static_cast<std::uint64_t>(standing) << 32 | static_cast<std::uint32_t>(ranks_.rank());
+  return static_cast<std::uint64_t>(priority) << 32 | static_cast<std::uint32_t>(ranks_.rank());
 }
 
 std::uint64_t Consensus::open(std::uint64_t length) {
-  // The least complement is the complement of the greatest, so one reduction finds both ends.
+  // Reducing a word and its complement to their least gives both the minimum and the maximum.
   const auto [call, type] = signature();
-  std::array<std::uint64_t, opening_words> words{claim(), call, ~call, type, ~type, ~length};
+  std::array<std::uint64_t, opening_words> words{failure_key(), call, ~call, type, ~type, ~length};
   ranks_.all_reduce_min(words);
-  const auto [winner, least_call, not_greatest_call, least_type, not_greatest_type, not_longest] =
+  const auto [least_key, least_call, not_greatest_call, least_type, not_greatest_type, not_longest] =
       words;
 
   if (least_call != ~not_greatest_call || least_type != ~not_greatest_type) {
@@ -148,22 +152,23 @@ std::uint64_t Consensus::open(std::uint64_t length) {
     if (static_cast<Operation>(least_call >> operation_shift) == Operation::agree) {
       left_agree_ = static_cast<int>(static_cast<std::uint32_t>(least_call));
     }
-    if (winner >> 32 >= static_cast<std::uint64_t>(Standing::collective_failed)) {
+    if (least_key >> 32 >= static_cast<std::uint64_t>(FailurePriority::collective_failed)) {
       compare_with_first_rank();
       confirm();
     }
   }
-  if (winner != no_claim) raise(winner);
+  if (least_key != no_failure) raise(least_key);
   return ~not_longest;
 }
 
 void Consensus::confirm() {
-  std::uint64_t winner = claim();
-  ranks_.all_reduce_min({&winner, 1});
-  if (winner != no_claim) raise(winner);
+  std::uint64_t least_key = failure_key();
+  ranks_.all_reduce_min({&least_key, 1});
+  if (least_key != no_failure) raise(least_key);
 }
 
-/// Any other complaint may only be a consequence of the disagreement, so this replaces it.
+/// Fails on each rank whose call differs from rank 0's. An earlier failure is dropped, because it may
+/// only be a consequence of that difference.
 void Consensus::compare_with_first_rank() {
   struct {
     Signature signature;
@@ -185,13 +190,13 @@ void Consensus::compare_with_first_rank() {
   });
 }
 
-void Consensus::raise(std::uint64_t winning_claim) {
-  const auto culprit = static_cast<int>(static_cast<std::uint32_t>(winning_claim));
-  const bool here = culprit == ranks_.rank();
+void Consensus::raise(std::uint64_t least_key) {
+  const auto failed_rank = static_cast<int>(static_cast<std::uint32_t>(least_key));
+  const bool here = failed_rank == ranks_.rank();
   Report report = here ? report_of(failure_) : Report{};
-  share(ranks_, report, culprit);
+  share(ranks_, report, failed_rank);
   const std::exception_ptr verdict = std::make_exception_ptr(
-      Converged({report.kind, culprit, report.message.c_str(), report.native_code}, here));
+      Converged({report.kind, failed_rank, report.message.c_str(), report.native_code}, here));
   if (left_agree_ && ranks_.open_agrees_ > *left_agree_) {
     ranks_.verdict_ = verdict;
     ranks_.verdict_depth_ = *left_agree_;

@@ -12,7 +12,7 @@ namespace rankfit::detail {
 /// What the ranks must agree on.
 struct Call {
   Operation operation = Operation::agree;
-  int root = 0;  ///< for agree(): how many others lie around it
+  int root = 0;  ///< for agree(): the number of agree() calls that enclose it
   const std::type_info* type = &typeid(void);
 };
 
@@ -49,9 +49,9 @@ class Consensus {
   using Signature = std::array<std::uint64_t, 2>;
 
   [[nodiscard]] Signature signature() const;
-  [[nodiscard]] std::uint64_t claim() const;
+  [[nodiscard]] std::uint64_t failure_key() const;
   void compare_with_first_rank();
-  [[noreturn]] void raise(std::uint64_t winning_claim);
+  [[noreturn]] void raise(std::uint64_t least_key);
 
   Communicator& ranks_;
   Call call_;
@@ -59,7 +59,7 @@ class Consensus {
   std::optional<int> left_agree_;  ///< the depth of an agree() that only some ranks are leaving
 };
 
-/// What any exception says.
-std::string_view words_of(const std::exception_ptr& failure);
+/// The message of an exception of any type.
+std::string_view message_of(const std::exception_ptr& failure);
 
 }  // namespace rankfit::detail

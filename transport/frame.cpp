@@ -9,7 +9,7 @@
 namespace rankfit::detail {
 namespace {
 
-/// Its bytes all differ, so that it cannot match itself shifted.
+/// All bytes of this mark differ, so a frame that has lost or gained bytes cannot end with it.
 constexpr std::uint64_t end_mark = 0xf1e2'd3c4'b5a6'9788;
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 namespace rankfit::detail {
 
-/// Changes whenever ranks of two releases could misread each other.
+/// Raise this whenever ranks of two releases could misread each other.
 inline constexpr std::uint8_t protocol_version = 1;
 
 enum class Operation : std::uint8_t { agree, broadcast, scatter, gather, all_gather };

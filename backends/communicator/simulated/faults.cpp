@@ -18,7 +18,7 @@ bool is_frame(ConstBytes bytes) {
 
 }  // namespace
 
-/// The faults that still lie ahead of one rank.
+/// The faults of one rank that have not yet happened.
 class FaultyCommunicator::Script {
  public:
   Script(const std::vector<Fault>& faults, int rank) {
@@ -43,7 +43,8 @@ class FaultyCommunicator::Script {
     return fault;
   }
 
-  /// The transfer keeps its length, as both ends fixed that: what follows the header slips.
+  /// Both ends have fixed the transfer's length, so a frame is shortened or lengthened by shifting the
+  /// bytes after its header.
   void damage(Bytes bytes) {
     if (!is_frame(bytes)) return;
     const Bytes rest = bytes.subspan(sizeof(FrameHeader));
@@ -84,7 +85,7 @@ std::unique_ptr<Communicator> FaultyCommunicator::split_by_node() {
 
 void FaultyCommunicator::all_reduce_min(std::span<std::uint64_t> words) {
   script_->begin_step();
-  // A rank that is alone has nobody to disagree with.
+  // A mismatch takes at least two ranks, so this fault is skipped on a communicator of one.
   if (detail::Consensus::is_opening(words) && size() > 1 && script_->take(FaultKind::stray_call)) {
     detail::Consensus(*this, {detail::Operation::gather, 0, &typeid(Fault)}).open();
   }

@@ -8,7 +8,7 @@
 
 #include "base/fail.hpp"
 
-// Weak, so that a plain build of this library also serves a program built with the sanitizer.
+// These are weak, so that a plain build of this library also serves a program built with the sanitizer.
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
 extern "C" {
 [[gnu::weak, gnu::visibility("default")]] void __sanitizer_start_switch_fiber(void**, const void*,
@@ -31,7 +31,7 @@ constexpr std::size_t choices = 64;
 
 bool sanitized() { return __sanitizer_start_switch_fiber != nullptr; }
 
-/// Returns the stack that was left.
+/// Tells the sanitizer that a switch is complete, and returns the stack that it came from.
 ConstBytes announce_arrival(void* sanitizer_state) {
   const void* bottom = nullptr;
   std::size_t size = 0;
@@ -39,7 +39,7 @@ ConstBytes announce_arrival(void* sanitizer_state) {
   return {static_cast<const std::byte*>(bottom), size};
 }
 
-/// Returns, once control is back, the context that gave it back.
+/// Switches to another context. It returns when some context switches back, and gives that one.
 auto switch_to(boost::context::detail::fcontext_t context, ConstBytes stack, void* message) {
   void* state = nullptr;
   if (sanitized()) __sanitizer_start_switch_fiber(&state, stack.data(), stack.size());

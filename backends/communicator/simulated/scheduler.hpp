@@ -20,14 +20,15 @@ class Scheduler {
 
   /// Runs one ready fiber until it waits or ends. False if none is ready.
   bool take_turn();
-  /// From a fiber: gives way until it is woken.
+  /// Suspends the calling fiber until it is woken.
   void wait();
   void wake(int fiber) { ready_.push_back(fiber); }
 
  private:
   using Context = boost::context::detail::fcontext_t;
 
-  /// The Itanium C++ ABI's __cxa_eh_globals, which a thread has only one of.
+  /// The Itanium C++ ABI's __cxa_eh_globals, the state of exceptions in flight. A thread has only
+  /// one, so each fiber keeps a copy.
   struct ExceptionState {
     void* caught = nullptr;
     unsigned uncaught = 0;

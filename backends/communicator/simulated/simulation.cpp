@@ -5,7 +5,7 @@
 #include <numeric>
 #include <unordered_map>
 
-#include "backends/communicator/simulated/meeting.hpp"
+#include "backends/communicator/simulated/request.hpp"
 #include "backends/communicator/simulated/scheduler.hpp"
 #include "base/fail.hpp"
 #include "base/text.hpp"
@@ -21,7 +21,7 @@ struct Group {
   std::size_t arrived = 0;
 };
 
-struct Seat {
+struct Membership {
   std::shared_ptr<Group> group;
   int index = 0;
 };
@@ -29,7 +29,7 @@ struct Seat {
 struct RankState {
   const Request* waits_in = nullptr;
   const Group* waits_on = nullptr;
-  Seat new_seat;  ///< the outcome of its split_by_node
+  Membership after_split;  ///< the outcome of its split_by_node
   std::exception_ptr escaped;
 };
 
@@ -51,8 +51,8 @@ class Simulation {
   }
 
   void run();
-  /// Returns once all of the group have made their request, with the new seat if it was a split.
-  Seat meet(const Seat& seat, Request request);
+  /// Returns once all members have made their request. A split returns the rank's new membership.
+  Membership call(const Membership& membership, Request request);
 
  private:
   void run_rank(int rank) noexcept;
@@ -75,36 +75,36 @@ class Simulation {
 
 class FiberCommunicator final : public Communicator {
  public:
-  FiberCommunicator(Simulation& simulation, Seat seat)
-      : simulation_(simulation), seat_(std::move(seat)) {}
+  FiberCommunicator(Simulation& simulation, Membership membership)
+      : simulation_(simulation), membership_(std::move(membership)) {}
 
-  [[nodiscard]] int rank() const override { return seat_.index; }
-  [[nodiscard]] int size() const override { return static_cast<int>(seat_.group->members.size()); }
+  [[nodiscard]] int rank() const override { return membership_.index; }
+  [[nodiscard]] int size() const override { return static_cast<int>(membership_.group->members.size()); }
 
   std::unique_ptr<Communicator> split_by_node() override {
-    return std::make_unique<FiberCommunicator>(simulation_, simulation_.meet(seat_, {}));
+    return std::make_unique<FiberCommunicator>(simulation_, simulation_.call(membership_, {}));
   }
   void all_reduce_min(std::span<std::uint64_t> words) override {
-    simulation_.meet(seat_, {.kind = Request::Kind::all_reduce_min, .words = words});
+    simulation_.call(membership_, {.kind = Request::Kind::all_reduce_min, .words = words});
   }
   void broadcast(Bytes bytes, int root) override {
-    simulation_.meet(seat_, {.kind = Request::Kind::broadcast, .root = root, .target = bytes});
+    simulation_.call(membership_, {.kind = Request::Kind::broadcast, .root = root, .target = bytes});
   }
   void scatter(std::span<const ConstBytes> parts, Bytes own, int root) override {
-    simulation_.meet(
-        seat_, {.kind = Request::Kind::scatter, .root = root, .target = own, .sources = parts});
+    simulation_.call(
+        membership_, {.kind = Request::Kind::scatter, .root = root, .target = own, .sources = parts});
   }
   void gather(ConstBytes own, std::span<const Bytes> parts, int root) override {
-    simulation_.meet(
-        seat_, {.kind = Request::Kind::gather, .root = root, .source = own, .targets = parts});
+    simulation_.call(
+        membership_, {.kind = Request::Kind::gather, .root = root, .source = own, .targets = parts});
   }
   void all_gather(std::span<const Bytes> parts) override {
-    simulation_.meet(seat_, {.kind = Request::Kind::all_gather, .targets = parts});
+    simulation_.call(membership_, {.kind = Request::Kind::all_gather, .targets = parts});
   }
 
  private:
   Simulation& simulation_;
-  Seat seat_;
+  Membership membership_;
 };
 
 void Simulation::run() {
@@ -139,29 +139,29 @@ void Simulation::run_rank(int rank) noexcept {
       FaultyCommunicator faulty(plain, options_.faults);
       program_(faulty);
     }
-  } catch (const RankLeft&) {  // NOLINT(bugprone-empty-catch): the ranks that miss it will say so
+  } catch (const RankLeft&) {  // NOLINT(bugprone-empty-catch): ranks that wait for it report a deadlock
   } catch (...) {
     ranks_[rank].escaped = std::current_exception();
   }
   ++progress_.finished;
 }
 
-Seat Simulation::meet(const Seat& seat, Request request) {
+Membership Simulation::call(const Membership& membership, Request request) {
   if (deadlocked_) throw RankLeft();
-  Group& group = *seat.group;
-  const int rank = group.members[seat.index];
+  Group& group = *membership.group;
+  const int rank = group.members[membership.index];
   RankState& state = ranks_[rank];
   request.cost = &costs_[rank];
   ++request.cost->rounds;
   ++progress_.calls;
 
-  state.waits_in = group.requests[seat.index] = &request;
+  state.waits_in = group.requests[membership.index] = &request;
   state.waits_on = &group;
   if (++group.arrived == group.members.size() && fit_together(group.requests)) complete(group);
   scheduler_.wait();
   state.waits_in = nullptr;
   if (deadlocked_) throw RankLeft();
-  return std::move(state.new_seat);
+  return std::move(state.after_split);
 }
 
 void Simulation::complete(Group& group) {
@@ -179,14 +179,14 @@ void Simulation::split(const Group& group) {
   for (const int member : group.members) {
     std::shared_ptr<Group>& part = parts[node_of_rank_[member]];
     if (!part) part = std::make_shared<Group>();
-    ranks_[member].new_seat = {part, static_cast<int>(part->members.size())};
+    ranks_[member].after_split = {part, static_cast<int>(part->members.size())};
     part->members.push_back(member);
     part->requests.push_back(nullptr);
   }
 }
 
 std::string Simulation::situation(const RankState& rank) const {
-  if (rank.escaped) return fmt::format("left by throwing: {}", detail::words_of(rank.escaped));
+  if (rank.escaped) return fmt::format("left by throwing: {}", detail::message_of(rank.escaped));
   if (rank.waits_in == nullptr) return "left";
   return fmt::format("waiting in {} on the {}", describe(*rank.waits_in),
                      rank.waits_on == job_.get() ? "job" : "node");

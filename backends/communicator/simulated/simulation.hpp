@@ -4,7 +4,7 @@
 
 namespace rankfit::testing {
 
-/// Cluster::run(). `costs` has an entry for each rank.
+/// Does the work of Cluster::run(). `costs` has an entry for each rank.
 void run_simulation(std::span<const int> node_of_rank, const ClusterOptions& options,
                     const std::function<void(Communicator&)>& program, std::span<Cost> costs);
 

@@ -17,7 +17,7 @@ namespace {
 constexpr std::size_t margin_bytes = std::size_t{128} << 10;
 
 /// A guard page costs two of a process's 65,530 mappings, so only the first stacks have one. As
-/// stacks grow downwards, a runaway on any other ends at one of these too.
+/// stacks grow downwards, an endless recursion on a later stack reaches one of these guards too.
 constexpr int guarded_stacks = 1024;
 
 }  // namespace
@@ -49,7 +49,7 @@ Bytes Stacks::stack(int index) const {
   return mapping_.subspan(index * stride_, stride_).last(stack_bytes_);
 }
 
-/// Reading a page that was never written takes no memory.
+/// This check costs no memory, because reading a page that was never written allocates none.
 bool Stacks::overflowed(int index) const {
   static constexpr std::array<std::byte, 4096> untouched{};
   return std::memcmp(stack(index).data() - untouched.size(), untouched.data(), untouched.size()) !=

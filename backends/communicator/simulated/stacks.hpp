@@ -4,7 +4,7 @@
 
 namespace rankfit::testing {
 
-/// The fibers' stacks, cut from one mapping. Below each lies a margin that shows an overflow.
+/// The fibers' stacks, cut from one mapping. A margin below each is checked for overflows.
 class Stacks {
  public:
   Stacks(int count, std::size_t bytes_each);

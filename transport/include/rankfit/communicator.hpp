@@ -69,7 +69,7 @@ class RANKFIT_API Communicator {
 
   int open_agrees_ = 0;
   /// If another rank has left an agree() that this one is still inside: the error that all got,
-  /// and how many agree() calls lie around that one.
+  /// and how many agree() calls enclose that one.
   std::exception_ptr verdict_;
   int verdict_depth_ = 0;
 };
@@ -85,7 +85,7 @@ class RANKFIT_API CollectiveError : public Error {
 
   /// The lowest rank that failed.
   [[nodiscard]] int rank() const noexcept { return rank_; }
-  /// That rank's own words.
+  /// That rank's message, without the rank in front.
   [[nodiscard]] std::string message() const;
 
  private:

@@ -16,8 +16,8 @@
 
 namespace rankfit::detail {
 
-/// Whether an object's bytes are its value. A type's own serialiser is never bypassed, and views
-/// such as std::string_view, which are no aggregates, do not compile.
+/// Whether an object can be sent as its bytes. A type's own serialiser is never bypassed, and views
+/// such as std::string_view, which are not aggregates, do not compile.
 template <class T>
 inline constexpr bool is_plain =
     (std::is_arithmetic_v<T> && !std::is_same_v<T, bool>) || std::is_enum_v<T> ||

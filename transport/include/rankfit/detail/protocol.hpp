@@ -20,7 +20,7 @@ class RANKFIT_API Cargo {
   [[nodiscard]] virtual const std::type_info& type() const = 0;
   virtual void make_list(int ranks) = 0;
   virtual void move(int from, int to) = 0;
-  /// The bytes to send for a value. They last until it is moved.
+  /// The bytes to send for a value. They stay valid until the value is moved.
   virtual Bytes encode(int place) = 0;
   /// Where to receive a value. decode() follows once it is there.
   virtual Bytes make_room(int place, std::size_t length) = 0;

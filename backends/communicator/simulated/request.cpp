@@ -1,4 +1,4 @@
-#include "backends/communicator/simulated/meeting.hpp"
+#include "backends/communicator/simulated/request.hpp"
 
 #include <fmt/format.h>
 
