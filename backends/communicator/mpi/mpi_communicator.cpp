@@ -18,11 +18,12 @@ class MpiCommunicator final : public Communicator {
     MPI_Comm_set_errhandler(comm_, MPI_ERRORS_RETURN);
     MPI_Comm_rank(comm_, &rank_);
     MPI_Comm_size(comm_, &size_);
-    MPI_Query_thread(&thread_level_);
+    // A session's thread level can be read only from the session, which a communicator does not tell.
+    if (!from_session_) MPI_Query_thread(&thread_level_);
   }
 
   ~MpiCommunicator() override {
-    if (mpi::is_running()) MPI_Comm_free(&comm_);
+    if (from_session_ || mpi::is_running()) MPI_Comm_free(&comm_);
   }
 
   [[nodiscard]] int rank() const override { return rank_; }
@@ -112,13 +113,19 @@ class MpiCommunicator final : public Communicator {
   MPI_Comm comm_;
   int rank_ = 0;
   int size_ = 0;
-  int thread_level_ = MPI_THREAD_SINGLE;
+  bool from_session_ = !mpi::is_running();
+  int thread_level_ = MPI_THREAD_MULTIPLE;
 };
 
 }  // namespace
 
 std::unique_ptr<Communicator> mpi::duplicate(MPI_Comm comm) {
-  if (!mpi::is_running()) {
+  // Before MPI_Init, a communicator that is not predefined can only have come from a session.
+  int initialized = 0;
+  MPI_Initialized(&initialized);
+  const bool from_session =
+      initialized == 0 && comm != MPI_COMM_WORLD && comm != MPI_COMM_SELF && comm != MPI_COMM_NULL;
+  if (!from_session && !mpi::is_running()) {
     throw Error(ErrorKind::preflight, "rankfit must be called between MPI_Init and MPI_Finalize");
   }
   if (comm == MPI_COMM_NULL) throw Error(ErrorKind::preflight, "the communicator is MPI_COMM_NULL");

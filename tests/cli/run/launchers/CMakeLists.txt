@@ -14,6 +14,11 @@ foreach(mpi IN LISTS RANKFIT_MPIS)
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${mpi}.sh $<TARGET_FILE:probe>)
 endforeach()
 
+if("mpich" IN_LIST RANKFIT_MPIS)
+  add_executable(probe_session probe_session.cpp)
+  target_link_libraries(probe_session PRIVATE rankfit_mpi_mpich rankfit_rig_mpich)
+endif()
+
 if("openmpi" IN_LIST RANKFIT_MPIS AND "mpich" IN_LIST RANKFIT_MPIS)
   rankfit_add_test(launchers.slurm LABELS slurm
     COMMAND ${PROJECT_SOURCE_DIR}/tests/rigs/slurm/run.sh

@@ -38,5 +38,9 @@ launch mpiexec.mpich -n 2 "$work/staggered" b "${run[@]}" "$probe"
 wait $! || fail "the other job: $(<"$work/other")"
 expect_placed 2
 
+# A program that uses only MPI Sessions can call place().
+launch mpiexec.mpich -n 2 "${probe}_session"
+expect_equal "$(each .gpus)" "0000:43:00.0 0000:44:00.0"
+
 expect_export_lands hydra -n 2
 expect_export_lands hydra -n 1 --reserve "$(jq '.ranks[0].cpus[0]' "$work/plan")"
