@@ -31,6 +31,9 @@ struct Command {
   std::string footer;          ///< examples, under its help
   /// Prints the message of a failure, if complain() is not to.
   std::function<void(std::string_view message)> report_failure;
+  /// If set, ":" divides the options into sections, as it does for mpirun, and this is called
+  /// between them.
+  std::function<void()> next_section;
 };
 
 Option flag(std::string names, std::string help, bool& target);

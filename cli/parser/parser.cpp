@@ -52,13 +52,20 @@ void declare(CLI::App& app, const Option& option) {
   refuse("{} has no option {}{}", command.name, in_quotes(word), suggestion(word, known));
 }
 
-int parse_and_run(const Command& command, std::vector<std::string> words) {
-  std::vector<std::string> program;
-  if (const auto dashes = std::ranges::find(words, "--");
-      command.takes_program && dashes != words.end()) {
-    program.assign(dashes + 1, words.end());
-    words.erase(dashes, words.end());
+/// mpirun takes -np for -n, and its long options with one dash, so people type them so.
+void respell_as_declared(const Command& command, std::string& word) {
+  const std::string name = word.substr(0, word.find('='));
+  if (name.size() < 3 || !name.starts_with('-')) return;
+  for (const Option& option : command.options) {
+    const std::vector<std::string_view> names = split(option.names, ',');
+    const bool is_np = names.front() == "-n" && (name == "-np" || name == "--np");
+    if (is_np || names.back() == '-' + name) word.replace(0, name.size(), names.back());
   }
+}
+
+/// Hands each option its values. It returns false if it has printed the help instead.
+bool parse_options(const Command& command, std::vector<std::string> words) {
+  for (std::string& word : words) respell_as_declared(command, word);
   CLI::App app(command.summary, "rankfit " + command.name);
   app.allow_extras()->footer(command.footer);
   app.get_formatter()->column_width(34);
@@ -73,13 +80,25 @@ int parse_and_run(const Command& command, std::vector<std::string> words) {
     app.parse(words);
   } catch (const CLI::CallForHelp&) {
     print(app.help());
-    return 0;
+    return false;
   } catch (const CLI::ParseError& error) {
     refuse_extras();
     refuse("{}; see rankfit {} --help", error.what(), command.name);
   }
   refuse_extras();
-  return command.run(program);
+  return true;
+}
+
+int parse_and_run(const Command& command, const std::vector<std::string>& words) {
+  const auto options_end = command.takes_program ? std::ranges::find(words, "--") : words.end();
+  for (auto start = words.begin();;) {
+    const auto end = command.next_section ? std::find(start, options_end, ":") : options_end;
+    if (!parse_options(command, {start, end})) return 0;
+    if (end == options_end) break;
+    command.next_section();
+    start = end + 1;
+  }
+  return command.run({options_end == words.end() ? options_end : options_end + 1, words.end()});
 }
 
 std::string overview(const std::vector<Command>& commands) {

@@ -1,10 +1,10 @@
 #include <algorithm>
-#include <cstdlib>
 #include <filesystem>
 #include <map>
 #include <rankfit/load_topology.hpp>
 
 #include "api/documents/plan_document.hpp"
+#include "api/machine/chosen_topology.hpp"
 #include "api/svg/machine_svg.hpp"
 #include "base/fail.hpp"
 #include "base/limits.hpp"
@@ -30,11 +30,6 @@ struct PlanArguments {
   bool all = false;
 };
 
-std::string job_source(const PlanArguments& arguments) {
-  const char* variable = std::getenv("RANKFIT_TOPOLOGY");
-  return arguments.topology.empty() && variable != nullptr ? variable : arguments.topology;
-}
-
 std::vector<Host> listed_hosts(const PlanArguments& arguments) {
   const std::string file = printable(arguments.hostfile);
   const std::string folder = std::filesystem::path(arguments.hostfile).parent_path();
@@ -44,7 +39,7 @@ std::vector<Host> listed_hosts(const PlanArguments& arguments) {
        in_context(file, [&] { return parse_hostfile(read_input_file(arguments.hostfile)); })) {
     if (!topologies.contains(entry.topology)) {
       topologies.emplace(entry.topology, entry.topology.empty()
-                                             ? load_topology(job_source(arguments))
+                                             ? chosen_topology(arguments.topology, Links::read)
                                              : in_context(file, [&] {
                                                  return load_topology(entry.topology, folder);
                                                }));
@@ -59,18 +54,22 @@ std::vector<Host> hosts_of(const PlanArguments& arguments) {
   if (arguments.nodes && !arguments.hostfile.empty())
     refuse("give --nodes or --hostfile, not both");
   if (!arguments.hostfile.empty()) return listed_hosts(arguments);
-  std::vector<Host> hosts(arguments.nodes.value_or(1), {"", load_topology(job_source(arguments))});
+  std::vector<Host> hosts(arguments.nodes.value_or(1), {"", chosen_topology(arguments.topology, Links::read)});
   for (std::size_t index = 0; index < hosts.size(); ++index)
     hosts[index].name = fmt::format("node{}", index);
   return hosts;
 }
 
+std::string cpu_binding_for(const PlanArguments& arguments, const std::vector<Host>& hosts, const Plan& job) {
+  if (arguments.format == "hydra") return as_hydra_options(job);
+  if (arguments.format == "intel") return as_intel_mpi_options(job);
+  return as_rankfile(job, hosts, arguments.hostfile.empty());
+}
+
 std::string render_for_launcher(const PlanArguments& arguments, const std::vector<Host>& hosts,
                                 const Plan& job) {
-  if (arguments.format == "slurm") return as_srun_options(job);
-  std::string text = arguments.format == "hydra"
-                         ? as_hydra_options(job)
-                         : as_rankfile(job, hosts, arguments.hostfile.empty());
+  if (arguments.format == "slurm") return as_srun_options(job, hosts);
+  std::string text = cpu_binding_for(arguments, hosts, job);
   if (arguments.format == "rankfile" && arguments.nodes > 1) {
     complain(
         "note: Open MPI takes the hosts +n0, +n1... only inside an allocation; --hostfile names "
@@ -115,12 +114,12 @@ Command plan_command() {
       number("-n,--ranks", "Ranks in the job (default: one a GPU, else one a NUMA node)",
              arguments->ranks, 1, limits::ranks),
       number("--nodes", "Nodes like this one", arguments->nodes, 1, limits::ranks),
-      text("--hostfile", "FILE", "An Open MPI or MPICH hostfile", arguments->hostfile)};
+      text("--hostfile", "FILE", "A hostfile of an MPI or a scheduler", arguments->hostfile)};
   add_placement_options(command.options, arguments->placement);
   command.options.insert(
       command.options.end(),
       {choice("--format", "What to print (default: table)",
-              {"table", "json", "yaml", "rankfile", "slurm", "hydra", "svg"}, arguments->format),
+              {"table", "json", "yaml", "rankfile", "slurm", "hydra", "intel", "svg"}, arguments->format),
        text("-o,--output", "FILE", "Write it to a file, whole or not at all", arguments->output),
        flag("--all", "Show every node in the table, not one of each kind", arguments->all)});
   command.run = [arguments](const std::vector<std::string>&) { return run_plan(*arguments); };

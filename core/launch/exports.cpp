@@ -61,8 +61,7 @@ CommonLayout common_layout(const Plan& plan, std::string_view launcher) {
         ordinals_of(rank) != ordinals_of(*layout.ranks[local])) {
       refuse(
           "{} takes one layout for all nodes, and this plan's nodes differ; use the same number of "
-          "ranks on nodes that are "
-          "alike, --format rankfile, or rankfit run",
+          "ranks on nodes that are alike, --format rankfile, or rankfit run",
           launcher);
     }
     layout.in_blocks = layout.in_blocks && std::cmp_equal(rank.rank, node * each + local);
@@ -88,6 +87,31 @@ std::vector<int> whole_cores(const Topology& topology, const Placement& rank) {
   return cores;
 }
 
+/// A step has no GPUs unless it asks for them. It asks for all of a node's, because Slurm may count
+/// the mapped ones among only those that the step has.
+std::string srun_gpu_options(const NodeRanks& ranks, const std::vector<Host>& hosts) {
+  const auto ranks_with = [&](std::size_t gpus) {
+    return std::ranges::count(ranks, gpus, [](const Placement* rank) { return rank->gpus.size(); });
+  };
+  if (ranks_with(0) == std::ssize(ranks)) return "";
+  if (ranks_with(0) > 0) refuse("srun cannot map GPUs to only some ranks; use rankfit run");
+  const Topology& topology = std::ranges::find(hosts, ranks.front()->host, &Host::name)->topology;
+  const auto on_node =
+      std::ranges::count(topology.facts().gpus, ranks.front()->gpus.front().vendor, &Gpu::vendor);
+  const bool one_each = ranks_with(1) == std::ssize(ranks);
+  return fmt::format(" --gpus-per-node={} --gpu-bind={}:{}", on_node, one_each ? "map_gpu" : "mask_gpu",
+                     comma_list(ranks, [&](const Placement& rank) {
+                       return one_each ? std::to_string(rank.gpus.front().ordinal) : hex_mask(ordinals_of(rank));
+                     }));
+}
+
+CommonLayout hydra_layout(const Plan& plan) {
+  CommonLayout layout = common_layout(plan, "Hydra");
+  if (!layout.in_blocks)
+    refuse("Hydra's list needs ranks numbered node by node; drop --rank-by node");
+  return layout;
+}
+
 }  // namespace
 
 std::string as_rankfile(const Plan& plan, const std::vector<Host>& hosts, bool unnamed) {
@@ -104,7 +128,7 @@ std::string as_rankfile(const Plan& plan, const std::vector<Host>& hosts, bool u
   return text;
 }
 
-std::string as_srun_options(const Plan& plan) {
+std::string as_srun_options(const Plan& plan, const std::vector<Host>& hosts) {
   const CommonLayout layout = common_layout(plan, "srun");
   if (!layout.in_blocks && !layout.cyclic)
     refuse("srun numbers ranks in blocks or in turn, and this plan does neither");
@@ -113,23 +137,17 @@ std::string as_srun_options(const Plan& plan) {
       layout.nodes, plan.ranks.size(), layout.ranks.size(), layout.in_blocks ? "block" : "cyclic",
       comma_list(layout.ranks,
                  [](const Placement& rank) { return hex_mask(rank.cpus.to_vector()); }));
-  const std::size_t gpus = layout.ranks.front()->gpus.size();
-  if (gpus == 1) {
-    line += " --gpu-bind=map_gpu:" + comma_list(layout.ranks, [](const Placement& rank) {
-              return std::to_string(rank.gpus.front().ordinal);
-            });
-  } else if (gpus > 1) {
-    line += " --gpu-bind=mask_gpu:" + comma_list(layout.ranks, [](const Placement& rank) {
-              return hex_mask(ordinals_of(rank));
-            });
-  }
-  return line + '\n';
+  return line + srun_gpu_options(layout.ranks, hosts) + '\n';
+}
+
+std::string as_intel_mpi_options(const Plan& plan) {
+  const CommonLayout layout = hydra_layout(plan);
+  return fmt::format("-n {} -ppn {} -genv I_MPI_PIN_DOMAIN=[{}]\n", plan.ranks.size(), layout.ranks.size(),
+                     comma_list(layout.ranks, [](const Placement& rank) { return hex_mask(rank.cpus.to_vector()); }));
 }
 
 std::string as_hydra_options(const Plan& plan) {
-  const CommonLayout layout = common_layout(plan, "Hydra");
-  if (!layout.in_blocks)
-    refuse("Hydra's list needs ranks numbered node by node; drop --rank-by node");
+  const CommonLayout layout = hydra_layout(plan);
   const std::string bindings = comma_list(layout.ranks, [](const Placement& rank) {
     std::string cpus;
     for (const int cpu : rank.cpus.to_vector())

@@ -12,7 +12,10 @@ namespace rankfit {
 std::string as_rankfile(const Plan& plan, const std::vector<Host>& hosts, bool unnamed);
 
 /// One line of options for srun.
-std::string as_srun_options(const Plan& plan);
+std::string as_srun_options(const Plan& plan, const std::vector<Host>& hosts);
+
+/// One line of options for Intel MPI's mpiexec, which ignores Hydra's -bind-to.
+std::string as_intel_mpi_options(const Plan& plan);
 
 /// One line of options for Hydra's mpiexec.
 std::string as_hydra_options(const Plan& plan);

@@ -14,7 +14,8 @@ struct HostEntry {
   std::string topology;  ///< a source, or empty for the job's
 };
 
-/// Reads Open MPI's and MPICH's hostfiles. Each host comes once: the slots of its lines add up, and
+/// Reads the hostfiles of Open MPI, MPICH, Grid Engine, LSF and Torque, and ranges as in n[01-04].
+/// Each host comes once: the slots of its lines add up, and
 /// a name that is repeated without a count has a slot for each time.
 std::vector<HostEntry> parse_hostfile(std::string_view text);
 
