@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "api/run/farm.hpp"
 #include "api/run/node_ranks.hpp"
 #include "api/run/sources.hpp"
 #include "backends/process/ancestry.hpp"
@@ -45,7 +46,6 @@ RunDecision decide_among_ranks(const RunRequest& request, const PlaceOptions& op
   decision.environment = agree(peers, [&] {
     return program_environment(node, decision.own, inherited, ranks.launcher.kind, wanted);
   });
-  decision.environment.variables["RANKFIT_PLACEMENT"] = to_line(options.plan);
   record_process(decision.environment, process);
 
   if (const auto all = gather(peers, decision.environment.findings)) {
@@ -71,7 +71,11 @@ RunDecision decide_among_ranks(const RunRequest& request, const PlaceOptions& op
 
 RunDecision decide_run(const RunRequest& request) {
   const PlaceOptions options = place_options(request);
-  return decide_among_ranks(request, options, process_environment());
+  const Environment inherited = process_environment();
+  RunDecision decision = request.farm_slots ? decide_in_farm(request, options, inherited)
+                                            : decide_among_ranks(request, options, inherited);
+  decision.environment.variables["RANKFIT_PLACEMENT"] = to_line(options.plan);
+  return decision;
 }
 
 std::vector<Finding> apply_run(const RunRequest& request, const RunDecision& decision) {

@@ -1,8 +1,8 @@
 #include "api/run/sources.hpp"
 
 #include <rankfit/live_topology.hpp>
-#include <rankfit/load_topology.hpp>
 
+#include "api/machine/chosen_topology.hpp"
 #include "api/machine/chosen_vendor.hpp"
 #include "backends/process/ancestry.hpp"
 
@@ -76,7 +76,7 @@ class DescribedDevices : public DeviceSource {
 RunSources run_sources(const RunRequest& request, const PlacedProcess& own,
                        const Environment& inherited) {
   if (!request.topology.empty()) {
-    const Topology topology = load_topology(request.topology);
+    const Topology topology = chosen_topology(request.topology, Links::read);
     return {std::make_unique<DescribedMachine>(topology),
             std::make_unique<DescribedDevices>(topology, request.placement.gpus)};
   }

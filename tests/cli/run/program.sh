@@ -37,6 +37,12 @@ expect_in "$("$RANKFIT" run --dry-run -- touch "$work/started")" 0000:43:00.0
 
 expect_equal "$("$RANKFIT" run --set ' OMP, ' -- printenv OMP_PLACES)" cores
 expect_equal "$(OMP_NUM_THREADS=9 "$RANKFIT" run -- printenv OMP_NUM_THREADS)" 9
+expect_equal "$(OMP_NUM_THREADS=9 "$RANKFIT" run --omp-threads 3 -- printenv OMP_NUM_THREADS)" 3
+expect_exit 1 "" "$RANKFIT" run --omp-threads keep -- printenv OMP_NUM_THREADS
+expect_equal "$("$RANKFIT" run --omp-threads 8 -- "$RANKFIT" run --cores-per-rank 1 -- printenv OMP_NUM_THREADS)" 1
+expect_equal "$("$RANKFIT" run --no-smt --gpus-per-rank 2 -- printenv RANKFIT_PLACEMENT)" "gpus-per-rank=2;no-smt=true"
+expect_in "$("$RANKFIT" run --gpu-names uuid -- printenv CUDA_VISIBLE_DEVICES)" GPU-
+expect_exit 0 "no high-bandwidth memory" env RANKFIT_TOPOLOGY=preset:two-socket "$RANKFIT" run --gpus-per-rank 0 --mem hbm -- true
 launch env CUDA_VISIBLE_DEVICES=3,1 "$RANKFIT" run --expose first --gpus 0000:44:00.0 -- "$probe"
 expect_equal "$(each .gpus)" 0000:44:00.0,0000:84:00.0
 launch env STAND_IN_GPUS= "$RANKFIT" run -- "$probe"

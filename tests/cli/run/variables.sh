@@ -26,15 +26,22 @@ jsrun+=" JSM_NAMESPACE_SIZE=2"
 torchrun="LOCAL_RANK=@ LOCAL_WORLD_SIZE=2 RANK=@ WORLD_SIZE=2 TORCHELASTIC_RUN_ID=$$"
 torchrun+=" MASTER_PORT=29500 OMP_NUM_THREADS=1"
 
-for launcher in "$intel" "$mvapich" "$pals" "$flux" "$jsrun" "$torchrun"; do
+horovod="HOROVOD_LOCAL_RANK=@ HOROVOD_LOCAL_SIZE=2 HOROVOD_RANK=@ HOROVOD_SIZE=2"
+horovod+=" HOROVOD_GLOO_RENDEZVOUS_PORT=$$"
+deepspeed="LOCAL_RANK=@ LOCAL_SIZE=2 RANK=@ WORLD_SIZE=2"
+
+for launcher in "$intel" "$mvapich" "${mvapich//MV2/MVP}" "$pals" "$flux" "$jsrun" "$torchrun" \
+  "$horovod" "$deepspeed"; do
   launch as_ranks "SLURM_JOB_ID=1 SLURM_LOCALID=0 $launcher" --report --expose own -- "$probe"
   expect_placed 2
 done
 
-# Under torchrun all see all, and device LOCAL_RANK is the rank's own.
-launch as_ranks "$torchrun" --gpus 83:00.0,84:00.0 -- "$probe"
-holds '.[0].gpus == .[1].gpus and all((.gpus | split(","))[.rank] == .env.RANKFIT_GPUS)'
-holds 'all(.gpus | split(",") | length == 4)'
+# Where the program indexes by local rank, all see all, and that device is the rank's own.
+for launcher in "$torchrun" "$horovod" "$deepspeed" "$pals LOCAL_RANK=@"; do
+  launch as_ranks "$launcher" --gpus 83:00.0,84:00.0 -- "$probe"
+  holds '.[0].gpus == .[1].gpus and all((.gpus | split(","))[.rank] == .env.RANKFIT_GPUS)'
+  holds 'all(.gpus | split(",") | length == 4)'
+done
 expect_exit 125 "2 ranks for 1 GPU" as_ranks "$torchrun CUDA_VISIBLE_DEVICES=0" --expose ranked -- true
 expect_exit 0 "see different GPUs" as_ranks "$torchrun CUDA_VISIBLE_DEVICES=@" -- true
 

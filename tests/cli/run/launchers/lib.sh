@@ -12,6 +12,7 @@ export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_orte_tmpdir_base=$work UCX_TLS=self,sm
 export OMPI_MCA_oob_tcp_if_include=lo
 export ASAN_OPTIONS=detect_leaks=0 # both MPIs leak at exit
+export RANKFIT_FARM_DIR=$work
 unset RANKFIT_TOPOLOGY OMP_NUM_THREADS CUDA_VISIBLE_DEVICES
 
 need_two_cores() {
@@ -69,8 +70,43 @@ expect_export_lands() {
   case $format in
     rankfile) launch mpiexec.openmpi --rankfile "$work/export" "$probe" ;;
     hydra) launch mpiexec.mpich "${options[@]}" "$probe" ;;
-    slurm) launch salloc --exclusive --gpus=4 srun "${options[@]}" "$probe" ;;
+    slurm) launch salloc --exclusive srun "${options[@]}" "$probe" ;;
   esac
   # shellcheck disable=SC2016
   holds 'map(.cpus) == ($plan[0].ranks | map(.cpus))' --slurpfile plan "$work/plan"
+}
+
+# as_a_user: enters a folder where ./app, ./model, ./io and ./task are $app (by default the probe),
+# with rankfit on the PATH.
+as_a_user() {
+  local name
+  mkdir -p "$work/user/bin"
+  cd "$work/user" || exit
+  for name in app model io task; do ln -sf "${app:-$probe}" "$name"; done
+  ln -sf "$RANKFIT" bin/rankfit
+  PATH=$work/user/bin:$PATH
+}
+
+# documented PAGE WORDS: the first command of docs/PAGE, indented or in backquotes, on a line that
+# has WORDS.
+documented() {
+  # shellcheck disable=SC2016
+  grep -F -m 1 -- "$2" "$RANKFIT_SOURCE/docs/$1" | sed -E 's/^    //; t; s/^[^`]*`([^`]*)`.*/\1/' ||
+    fail "docs/$1 has no line with '$2'"
+}
+
+# launch_documented PAGE WORDS: launches that command exactly as it is printed.
+launch_documented() {
+  local line
+  line=$(documented "$@") || exit
+  launch bash -c "$line"
+}
+
+# expect_apart RANKS: by their own report, the ranks have the CPUs and the GPU that rankfit named,
+# and share none.
+expect_apart() {
+  # shellcheck disable=SC2016
+  holds 'def distinct: length == (unique | length);
+    length == $size and all(.mask == .env.RANKFIT_CPUS and .gpus == .env.RANKFIT_GPUS)
+    and (map(.cpus[]) | distinct) and (map(.gpus) | distinct)' --argjson size "$1"
 }

@@ -1,0 +1,23 @@
+#pragma once
+
+// The pure parts of a task farm, whose slots are planned as the ranks of one node.
+
+#include <string>
+
+#include "core/launch/program_environment.hpp"
+
+namespace rankfit {
+
+/// As many slots as plan() would place ranks on the CPUs and GPUs of `task`, but no more than have
+/// cores to themselves.
+int default_slots(const Topology& topology, const RankFacts& task, const PlaceOptions& options);
+
+/// Tasks belong to one farm if their slots have the same CPUs and GPUs, and they run inside the
+/// same task of an outer farm or inside none.
+std::string farm_name(const Plan& slots, const Environment& inherited);
+
+/// program_environment() for the task in a slot.
+EnvironmentChanges task_environment(const NodeOutcome& slots, int slot,
+                                    const Environment& inherited, EnvironmentRequest request);
+
+}  // namespace rankfit

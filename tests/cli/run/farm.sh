@@ -1,0 +1,76 @@
+#!/bin/bash
+# farm.sh PROBE: the slots of rankfit run --farm.
+# shellcheck source=tests/cli/run/launchers/lib.sh
+source "$RANKFIT_SOURCE/tests/cli/run/launchers/lib.sh"
+need_two_cores
+as_a_user
+farm=(rankfit run --farm 2)
+exec </dev/null
+
+# hold NAME OPTIONS...: a task that closes all its descriptors and keeps its slot until it is killed.
+declare -A holders
+trap 'kill -KILL "${holders[@]}" 2>/dev/null || true; rm -rf "$work"' EXIT
+hold() {
+  # shellcheck disable=SC2016
+  rankfit run "${@:2}" -- bash -c 'for fd in {0..99}; do exec {fd}>&-; done
+    echo "$RANKFIT_SLOT" >"$0"; exec env -i sleep 300' "$1" &
+  holders[$1]=$!
+}
+slot_of() {
+  until [[ -s $1 ]]; do sleep 0.02; done
+  cat "$1"
+}
+
+# Twelve tasks on two slots: no two hold one slot at a time, and each has its slot's CPUs and GPU.
+# shellcheck disable=SC2016
+launch xargs -P 6 -I{} --arg-file <(seq 12) "${farm[@]}" -- \
+  sh -ec 'mkdir "in$RANKFIT_SLOT"; ./task; sleep 0.1; rmdir "in$RANKFIT_SLOT"'
+# shellcheck disable=SC2016
+holds 'length == 12 and (map([.cpus, .gpus]) | unique) == ($plan.ranks | map([.cpus, .gpus[0].id]) | sort)' \
+  --argjson plan "$("${farm[@]}" --dry-run --format json)"
+
+hold first --farm 2
+expect_equal "$(slot_of first)" 0
+hold second --farm 2
+expect_equal "$(slot_of second)" 1
+expect_exit 125 "none of the farm's 2 slots became free within 1 s" "${farm[@]}" --timeout 1 -- true
+
+# Farms on other GPUs or CPUs do not wait for that one.
+expect_equal "$(CUDA_VISIBLE_DEVICES=2,3 "${farm[@]}" --timeout 5 -- printenv RANKFIT_GPUS)" 0000:83:00.0
+taskset -c "$(of_ranks '.[0].cpus[0]')" "${farm[@]}" --oversubscribe --quiet --timeout 5 -- true
+
+hold third --farm 2
+kill -KILL "${holders[second]}"
+expect_equal "$(slot_of third)" 1
+kill "${holders[first]}" "${holders[third]}"
+holders=()
+
+# Neither a child that lives on, nor a parent that never waits, keeps an ended task's slot.
+one=(rankfit run --farm 1 --timeout 10)
+holders[orphan]=$("${one[@]}" -- sh -c 'sleep 300 >/dev/null 2>&1 & echo $!')
+sh -c '"$@" & exec sleep 300' - "${one[@]}" -- sh -c 'echo 0 >zombie' &
+holders[parent]=$!
+slot_of zombie >/dev/null
+"${one[@]}" -- true
+
+# A farm inside a task is another farm, even with the same plan.
+"${one[@]}" -- sh -c '"$@"; exit' - "${one[@]}" -- true
+
+# A name that is not the user's own file is passed over, and a folder that takes none is named.
+list=$(cd "$RANKFIT_FARM_DIR" && echo rankfit-farms.*)
+mkdir other
+ln -s "$PWD/untouched" "other/$list"
+RANKFIT_FARM_DIR=other "${one[@]}" -- true
+[[ ! -e untouched ]] || fail "the link was followed"
+expect_exit 125 "slots in 'absent'" env RANKFIT_FARM_DIR=absent "${one[@]}" -- true
+
+slots() { rankfit run --farm auto --dry-run --format json "$@" | jq '.ranks | length'; }
+expect_equal "$(slots --topology preset:frontier)" 8
+expect_equal "$(slots --topology preset:frontier --gpus-per-rank 2)" 4
+expect_equal "$(slots --topology preset:frontier --gpus-per-rank 0)" 4
+expect_equal "$(slots --topology preset:frontier --gpus c1:00.0,d1:00.0)" 2
+expect_equal "$(CUDA_VISIBLE_DEVICES=3 slots)" 1
+expect_exit 125 "did you mean 'auto'" rankfit run --farm atuo -- true
+
+launch_documented jobs.md "--farm auto -- ./task"
+holds 'length == 100 and all(.mask == .env.RANKFIT_CPUS and .gpus == .env.RANKFIT_GPUS)'
