@@ -66,7 +66,8 @@ Bytes unpack(const Framing& framing, ConstBytes frame, Cargo& cargo, int place) 
   return room;
 }
 
-/// unpack() for the frames of all ranks. A rank's own frame is only checked: its value is moved, not decoded.
+/// unpack() for the frames of all ranks. A rank's own frame is only checked: its value is moved,
+/// not decoded.
 std::vector<Bytes> unpack_list(const Framing& framing, Bytes frames, Cargo& cargo,
                                const Communicator& ranks) {
   std::vector<Bytes> rooms(ranks.size());

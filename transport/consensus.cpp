@@ -10,8 +10,8 @@
 namespace rankfit::detail {
 
 /// A CollectiveError that tells an enclosing agree() whether it began on this rank. It is outside
-/// the anonymous namespace because the testing library holds a second copy of this file, and the two
-/// must catch each other's exceptions.
+/// the anonymous namespace because the testing library holds a second copy of this file, and the
+/// two must catch each other's exceptions.
 class Converged : public CollectiveError {
  public:
   Converged(const CollectiveError& error, bool began_here)
@@ -34,9 +34,9 @@ const Exception* caught_as(const std::exception_ptr& failure) {
   }
 }
 
-/// Decides whose error all ranks get. A failed rank's key has this priority in its upper 32 bits and
-/// its rank in the lower. The ranks reduce their keys to the least, so the cause of a failure wins
-/// over its consequences, and then the lowest rank wins.
+/// Decides whose error all ranks get. A failed rank's key has this priority in its upper 32 bits
+/// and its rank in the lower. The ranks reduce their keys to the least, so the cause of a failure
+/// wins over its consequences, and then the lowest rank wins.
 enum class FailurePriority : std::uint64_t { own_work_failed, heard_of_failure, collective_failed };
 constexpr std::uint64_t no_failure = std::numeric_limits<std::uint64_t>::max();
 
@@ -90,8 +90,8 @@ std::string describe(const Call& call) {
   return fmt::format("{} with root {} of {}", to_string(call.operation), call.root, type);
 }
 
-/// Every collective opens with a reduction of this many words. Ranks that call different collectives
-/// therefore still make matching calls, and can report the mismatch.
+/// Every collective opens with a reduction of this many words. Ranks that call different
+/// collectives therefore still make matching calls, and can report the mismatch.
 constexpr std::size_t opening_words = 6;
 constexpr int operation_shift = 48;
 constexpr int version_shift = 32;
@@ -144,8 +144,8 @@ std::uint64_t Consensus::open(std::uint64_t length) {
   const auto [call, type] = signature();
   std::array<std::uint64_t, opening_words> words{failure_key(), call, ~call, type, ~type, ~length};
   ranks_.all_reduce_min(words);
-  const auto [least_key, least_call, not_greatest_call, least_type, not_greatest_type, not_longest] =
-      words;
+  const auto [least_key, least_call, not_greatest_call, least_type, not_greatest_type,
+              not_longest] = words;
 
   if (least_call != ~not_greatest_call || least_type != ~not_greatest_type) {
     // A rank whose work threw is in agree() while the others are still inside that work.
@@ -167,8 +167,8 @@ void Consensus::confirm() {
   if (least_key != no_failure) raise(least_key);
 }
 
-/// Fails on each rank whose call differs from rank 0's. An earlier failure is dropped, because it may
-/// only be a consequence of that difference.
+/// Fails on each rank whose call differs from rank 0's. An earlier failure is dropped, because it
+/// may only be a consequence of that difference.
 void Consensus::compare_with_first_rank() {
   struct {
     Signature signature;

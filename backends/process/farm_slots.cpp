@@ -41,7 +41,7 @@ bool is_running(const SlotHolder& holder) {
 
 /// Process ids mean something only on one host and in one namespace.
 std::string slot_list_name() {
-  struct stat processes {};
+  struct stat processes{};
   ::stat("/proc/self/ns/pid", &processes);
   return fmt::format("rankfit-farms.{}.{}", ::geteuid(),
                      hex_digest(fmt::format("{} {}", host_name(), processes.st_ino)));
@@ -55,7 +55,7 @@ Descriptor open_own_file(const std::string& path) {
     Descriptor file(::open(name.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK,
                            S_IRUSR | S_IWUSR));
     const int cause = errno;
-    struct stat status {};
+    struct stat status{};
     if (!file && ::lstat(name.c_str(), &status) != 0) {
       errno = cause;
       return file;

@@ -54,13 +54,15 @@ std::vector<Host> hosts_of(const PlanArguments& arguments) {
   if (arguments.nodes && !arguments.hostfile.empty())
     refuse("give --nodes or --hostfile, not both");
   if (!arguments.hostfile.empty()) return listed_hosts(arguments);
-  std::vector<Host> hosts(arguments.nodes.value_or(1), {"", chosen_topology(arguments.topology, Links::read)});
+  std::vector<Host> hosts(arguments.nodes.value_or(1),
+                          {"", chosen_topology(arguments.topology, Links::read)});
   for (std::size_t index = 0; index < hosts.size(); ++index)
     hosts[index].name = fmt::format("node{}", index);
   return hosts;
 }
 
-std::string cpu_binding_for(const PlanArguments& arguments, const std::vector<Host>& hosts, const Plan& job) {
+std::string cpu_binding_for(const PlanArguments& arguments, const std::vector<Host>& hosts,
+                            const Plan& job) {
   if (arguments.format == "hydra") return as_hydra_options(job);
   if (arguments.format == "intel") return as_intel_mpi_options(job);
   return as_rankfile(job, hosts, arguments.hostfile.empty());
@@ -119,7 +121,8 @@ Command plan_command() {
   command.options.insert(
       command.options.end(),
       {choice("--format", "What to print (default: table)",
-              {"table", "json", "yaml", "rankfile", "slurm", "hydra", "intel", "svg"}, arguments->format),
+              {"table", "json", "yaml", "rankfile", "slurm", "hydra", "intel", "svg"},
+              arguments->format),
        text("-o,--output", "FILE", "Write it to a file, whole or not at all", arguments->output),
        flag("--all", "Show every node in the table, not one of each kind", arguments->all)});
   command.run = [arguments](const std::vector<std::string>&) { return run_plan(*arguments); };

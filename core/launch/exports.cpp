@@ -99,10 +99,11 @@ std::string srun_gpu_options(const NodeRanks& ranks, const std::vector<Host>& ho
   const auto on_node =
       std::ranges::count(topology.facts().gpus, ranks.front()->gpus.front().vendor, &Gpu::vendor);
   const bool one_each = ranks_with(1) == std::ssize(ranks);
-  return fmt::format(" --gpus-per-node={} --gpu-bind={}:{}", on_node, one_each ? "map_gpu" : "mask_gpu",
-                     comma_list(ranks, [&](const Placement& rank) {
-                       return one_each ? std::to_string(rank.gpus.front().ordinal) : hex_mask(ordinals_of(rank));
-                     }));
+  return fmt::format(
+      " --gpus-per-node={} --gpu-bind={}:{}", on_node, one_each ? "map_gpu" : "mask_gpu",
+      comma_list(ranks, [&](const Placement& rank) {
+        return one_each ? std::to_string(rank.gpus.front().ordinal) : hex_mask(ordinals_of(rank));
+      }));
 }
 
 CommonLayout hydra_layout(const Plan& plan) {
@@ -142,8 +143,10 @@ std::string as_srun_options(const Plan& plan, const std::vector<Host>& hosts) {
 
 std::string as_intel_mpi_options(const Plan& plan) {
   const CommonLayout layout = hydra_layout(plan);
-  return fmt::format("-n {} -ppn {} -genv I_MPI_PIN_DOMAIN=[{}]\n", plan.ranks.size(), layout.ranks.size(),
-                     comma_list(layout.ranks, [](const Placement& rank) { return hex_mask(rank.cpus.to_vector()); }));
+  return fmt::format("-n {} -ppn {} -genv I_MPI_PIN_DOMAIN=[{}]\n", plan.ranks.size(),
+                     layout.ranks.size(), comma_list(layout.ranks, [](const Placement& rank) {
+                       return hex_mask(rank.cpus.to_vector());
+                     }));
 }
 
 std::string as_hydra_options(const Plan& plan) {

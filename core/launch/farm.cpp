@@ -24,7 +24,8 @@ bool is_chosen_gpu(const Topology& topology, const PlanOptions& options, const G
 
 int default_slots(const Topology& topology, const RankFacts& task, const PlaceOptions& options) {
   PlanOptions held = options.plan;
-  const CpuSet& cpus = options.cpu_policy == CpuPolicy::widen ? task.process.allowed : task.process.cpus;
+  const CpuSet& cpus =
+      options.cpu_policy == CpuPolicy::widen ? task.process.allowed : task.process.cpus;
   held.cpus = cpus & held.cpus.value_or(cpus) & topology.allowed_cpus();
   const auto gpus = std::ranges::count_if(task.devices.gpus, [&](const VisibleGpu& gpu) {
     return is_chosen_gpu(topology, held, gpu.id);
@@ -46,7 +47,8 @@ std::string farm_name(const Plan& slots, const Environment& inherited) {
   std::string name(lookup(inherited, "RANKFIT_TASK").value_or(""));
   for (const Placement& slot : slots.ranks) {
     name += '\n' + to_string(slot.cpus);
-    for (const PlacedGpu& gpu : slot.gpus) name += fmt::format(" {}{}", to_string(gpu.id), gpu.uuid);
+    for (const PlacedGpu& gpu : slot.gpus)
+      name += fmt::format(" {}{}", to_string(gpu.id), gpu.uuid);
   }
   return name;
 }

@@ -77,7 +77,8 @@ std::vector<std::string> expand_host_ranges(std::string_view pattern, std::size_
     if (open != 0) append_each({std::string(rest.substr(0, open))});
     if (open == std::string_view::npos) break;
     const std::size_t close = rest.find(']', open);
-    if (close == std::string_view::npos) refuse("the bracket in {} is not closed", in_quotes(pattern));
+    if (close == std::string_view::npos)
+      refuse("the bracket in {} is not closed", in_quotes(pattern));
     append_each(numbers_in_ranges(rest.substr(open + 1, close - open - 1), bytes_left));
     rest.remove_prefix(close + 1);
   }

@@ -39,7 +39,9 @@ bool is_among(std::string_view word, std::initializer_list<std::string_view> wor
   return std::ranges::find(words, word) != words.end();
 }
 
-bool is_slots_key(std::string_view key) { return is_among(key, {"slots", "count", "cpu", "np", "ppn"}); }
+bool is_slots_key(std::string_view key) {
+  return is_among(key, {"slots", "count", "cpu", "np", "ppn"});
+}
 
 void set_key(HostEntry& host, std::string key, std::string_view value) {
   std::ranges::replace(key, '-', '_');
@@ -62,13 +64,15 @@ void set_key(HostEntry& host, std::string key, std::string_view value) {
 /// "name:4:mlx5_0". The name may still hold ranges.
 HostEntry parse_item(std::string_view item) {
   HostEntry host;
-  if (const std::size_t star = item.find('*'); star != item.npos && parse_integer(item.substr(0, star))) {
+  if (const std::size_t star = item.find('*');
+      star != item.npos && parse_integer(item.substr(0, star))) {
     set_count(host.slots, "slots", item.substr(0, star));
     item.remove_prefix(star + 1);
   }
   item.remove_prefix(item.find('@') + 1);
   const std::vector<std::string_view> fields = split(item, ':');
-  const bool is_ipv6 = (fields.size() > 3 && item.find('=') == item.npos) || item.find("::") != item.npos;
+  const bool is_ipv6 =
+      (fields.size() > 3 && item.find('=') == item.npos) || item.find("::") != item.npos;
   host.name = is_ipv6 ? item : fields.front();
   for (std::size_t index = 1; !is_ipv6 && index < fields.size(); ++index) {
     const std::vector<std::string_view> sides = split(fields[index], '=');
@@ -165,7 +169,8 @@ std::vector<HostEntry> parse_line(std::string_view text, std::size_t& bytes_left
       for (std::string& name : expand_host_ranges(host.name, bytes_left)) {
         check_host_name(name);
         // Each host gets a copy of the source's name.
-        if (host.topology.size() > bytes_left) refuse("the hosts' topologies are past the limit of {} MiB", limits::input_bytes >> 20);
+        if (host.topology.size() > bytes_left)
+          refuse("the hosts' topologies are past the limit of {} MiB", limits::input_bytes >> 20);
         bytes_left -= host.topology.size();
         hosts.push_back({std::move(name), host.slots, host.max_slots, host.topology});
       }
@@ -197,7 +202,8 @@ std::vector<HostEntry> parse_hostfile(std::string_view text) {
   const auto add = [&](HostEntry host) {
     const auto [entry, is_new] = index_of.try_emplace(to_lower(host.name), hosts.size());
     if (!is_new) return merge(hosts[entry->second], host);
-    if (std::ssize(hosts) == limits::ranks) refuse("the hosts are past the limit of {}", limits::ranks);
+    if (std::ssize(hosts) == limits::ranks)
+      refuse("the hosts are past the limit of {}", limits::ranks);
     hosts.push_back(std::move(host));
   };
   std::size_t bytes_left = limits::input_bytes;  // Ranges may not make more than a file can hold.

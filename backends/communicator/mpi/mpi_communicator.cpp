@@ -18,7 +18,8 @@ class MpiCommunicator final : public Communicator {
     MPI_Comm_set_errhandler(comm_, MPI_ERRORS_RETURN);
     MPI_Comm_rank(comm_, &rank_);
     MPI_Comm_size(comm_, &size_);
-    // A session's thread level can be read only from the session, which a communicator does not tell.
+    // A session's thread level can be read only from the session, which a communicator does not
+    // tell.
     if (!from_session_) MPI_Query_thread(&thread_level_);
   }
 

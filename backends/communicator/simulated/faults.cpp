@@ -43,8 +43,8 @@ class FaultyCommunicator::Script {
     return fault;
   }
 
-  /// Both ends have fixed the transfer's length, so a frame is shortened or lengthened by shifting the
-  /// bytes after its header.
+  /// Both ends have fixed the transfer's length, so a frame is shortened or lengthened by shifting
+  /// the bytes after its header.
   void damage(Bytes bytes) {
     if (!is_frame(bytes)) return;
     const Bytes rest = bytes.subspan(sizeof(FrameHeader));

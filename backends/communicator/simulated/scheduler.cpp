@@ -8,8 +8,8 @@
 
 #include "base/fail.hpp"
 
-// These are weak, so that a plain build of this library also serves a program built with the sanitizer.
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+// These are weak, so that a plain build of this library also serves a program built with the
+// sanitizer. NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
 extern "C" {
 [[gnu::weak, gnu::visibility("default")]] void __sanitizer_start_switch_fiber(void**, const void*,
                                                                               std::size_t);

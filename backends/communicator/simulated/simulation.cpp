@@ -79,7 +79,9 @@ class FiberCommunicator final : public Communicator {
       : simulation_(simulation), membership_(std::move(membership)) {}
 
   [[nodiscard]] int rank() const override { return membership_.index; }
-  [[nodiscard]] int size() const override { return static_cast<int>(membership_.group->members.size()); }
+  [[nodiscard]] int size() const override {
+    return static_cast<int>(membership_.group->members.size());
+  }
 
   std::unique_ptr<Communicator> split_by_node() override {
     return std::make_unique<FiberCommunicator>(simulation_, simulation_.call(membership_, {}));
@@ -88,15 +90,18 @@ class FiberCommunicator final : public Communicator {
     simulation_.call(membership_, {.kind = Request::Kind::all_reduce_min, .words = words});
   }
   void broadcast(Bytes bytes, int root) override {
-    simulation_.call(membership_, {.kind = Request::Kind::broadcast, .root = root, .target = bytes});
+    simulation_.call(membership_,
+                     {.kind = Request::Kind::broadcast, .root = root, .target = bytes});
   }
   void scatter(std::span<const ConstBytes> parts, Bytes own, int root) override {
     simulation_.call(
-        membership_, {.kind = Request::Kind::scatter, .root = root, .target = own, .sources = parts});
+        membership_,
+        {.kind = Request::Kind::scatter, .root = root, .target = own, .sources = parts});
   }
   void gather(ConstBytes own, std::span<const Bytes> parts, int root) override {
     simulation_.call(
-        membership_, {.kind = Request::Kind::gather, .root = root, .source = own, .targets = parts});
+        membership_,
+        {.kind = Request::Kind::gather, .root = root, .source = own, .targets = parts});
   }
   void all_gather(std::span<const Bytes> parts) override {
     simulation_.call(membership_, {.kind = Request::Kind::all_gather, .targets = parts});
@@ -139,7 +144,8 @@ void Simulation::run_rank(int rank) noexcept {
       FaultyCommunicator faulty(plain, options_.faults);
       program_(faulty);
     }
-  } catch (const RankLeft&) {  // NOLINT(bugprone-empty-catch): ranks that wait for it report a deadlock
+  } catch (
+      const RankLeft&) {  // NOLINT(bugprone-empty-catch): ranks that wait for it report a deadlock
   } catch (...) {
     ranks_[rank].escaped = std::current_exception();
   }

@@ -19,7 +19,8 @@ ranks() {
 
 placed=$(ranks 2 -- printenv RANKFIT_GPUS | sort)
 mkfifo stalled unread
-exec 7<>stalled 8<>unread 9>unread 8<&-
+exec 7<>stalled 8<>unread
+exec 9>unread 8<&-
 dd if=/dev/zero of=stalled oflag=nonblock 2>/dev/null || true
 for effort in --report "--report --best-effort"; do
   read -ra options <<<"$effort -- printenv RANKFIT_GPUS"

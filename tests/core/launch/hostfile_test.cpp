@@ -36,8 +36,8 @@ BOOST_AUTO_TEST_CASE(both_dialects_are_read_as_people_save_them) {
 
 BOOST_AUTO_TEST_CASE(so_are_the_files_and_variables_of_schedulers) {
   for (const char* text : {"a 2 all.q@a UNDEFINED\nb 1 all.q@b <NULL>",  // Grid Engine
-                           "a 1 long@a 0,0:0,1\nb 1 all.q 0\na 1 short@a 0,2",
-                           "a 2\nb 1", "a 2 b 1", "2*a\n1*b", "a a b:1",  // LSF
+                           "a 1 long@a 0,0:0,1\nb 1 all.q 0\na 1 short@a 0,2", "a 2\nb 1",
+                           "a 2 b 1", "2*a\n1*b", "a a b:1",                          // LSF
                            "a np=2 gpus=4 bigmem\nb np=1", "a:ppn=2:gpus=1+b:ppn=1",  // Torque
                            "a:2 binding=user:0,1\nb:1 ifhn=b-ib", "a:2:mlx5_0\nb:1", "a:2, b:1"}) {
     BOOST_TEST(summary_of(text) == "[a 2 - ][b 1 - ]", text);

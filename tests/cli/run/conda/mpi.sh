@@ -23,6 +23,7 @@ app=${probe}_$family as_a_user
 # Only the launchers and what they start get the environment's libraries.
 mkdir lib
 ln -s "$prefix/lib/libmpi.so" lib/libmpich.so.12
+ln -s "$prefix/lib/libmpi.so" lib/libmpi_cxx.so.40 # Open MPI 4 links it unused, and 5 has none.
 for launcher in mpirun mpiexec; do
   # shellcheck disable=SC2016
   printf '#!/bin/bash\nPATH=$PATH:%q LD_LIBRARY_PATH=%q:%q:$LD_LIBRARY_PATH exec %q "$@"\n' \
