@@ -179,4 +179,28 @@ PlaceOptions place_options(const RunRequest& request) {
   return options;
 }
 
+std::string placement_line(const NodeOutcome& node, int local_rank, const RunRequest& request) {
+  std::string line = node.options.at(local_rank);
+  const auto add = [&](std::string_view name, std::string_view value) {
+    line += fmt::format("{}{}={}", line.empty() ? "" : ";", name, value);
+  };
+  // These lists of words are in the order of their enumerations.
+  const auto word = [](std::string_view choices, auto value) {
+    return split(choices, '|').at(static_cast<std::size_t>(value));
+  };
+  const EnvironmentRequest& wanted = request.environment;
+  const OmpThreads& threads = wanted.omp_threads;
+  if (request.memory != MemoryPolicy::none) add("mem", to_string(request.memory));
+  if (wanted.exposure) add("expose", word(exposure_words, *wanted.exposure));
+  if (wanted.gpu_names != GpuNames::index) add("gpu-names", word(gpu_name_words, wanted.gpu_names));
+  if (threads.rule == OmpThreads::Rule::number) {
+    add("omp-threads", std::to_string(threads.number));
+  } else if (threads.replaces_inherited) {
+    add("omp-threads", word(thread_words, threads.rule));
+  }
+  const std::string groups = std::string(wanted.omp ? ",omp" : "") + (wanted.ucx ? ",ucx" : "") + (wanted.ofi ? ",ofi" : "");
+  if (!groups.empty()) add("set", groups.substr(1));
+  return line;
+}
+
 }  // namespace rankfit

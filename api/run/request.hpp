@@ -56,4 +56,8 @@ void set_run_option(RunRequest& request, const OptionSetting& setting);
 /// Error.
 PlaceOptions place_options(const RunRequest& request);
 
+/// The value of RANKFIT_PLACEMENT for a rank: its placement options as they took effect, then the
+/// other options that `show` keeps in a line that it suggests.
+std::string placement_line(const NodeOutcome& node, int local_rank, const RunRequest& request);
+
 }  // namespace rankfit

@@ -12,7 +12,6 @@
 #include "base/fail.hpp"
 #include "base/posix/process_environment.hpp"
 #include "core/launch/launcher_advice.hpp"
-#include "core/options/placement_options.hpp"
 #include "core/serialization.hpp"
 
 namespace rankfit {
@@ -46,6 +45,7 @@ RunDecision decide_among_ranks(const RunRequest& request, const PlaceOptions& op
   decision.environment = agree(peers, [&] {
     return program_environment(node, decision.own, inherited, ranks.launcher.kind, wanted);
   });
+  decision.environment.variables["RANKFIT_PLACEMENT"] = placement_line(node, decision.own, request);
   record_process(decision.environment, process);
 
   if (const auto all = gather(peers, decision.environment.findings)) {
@@ -72,10 +72,8 @@ RunDecision decide_among_ranks(const RunRequest& request, const PlaceOptions& op
 RunDecision decide_run(const RunRequest& request) {
   const PlaceOptions options = place_options(request);
   const Environment inherited = process_environment();
-  RunDecision decision = request.farm_slots ? decide_in_farm(request, options, inherited)
-                                            : decide_among_ranks(request, options, inherited);
-  decision.environment.variables["RANKFIT_PLACEMENT"] = to_line(options.plan);
-  return decision;
+  return request.farm_slots ? decide_in_farm(request, options, inherited)
+                            : decide_among_ranks(request, options, inherited);
 }
 
 std::vector<Finding> apply_run(const RunRequest& request, const RunDecision& decision) {

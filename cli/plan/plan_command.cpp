@@ -2,6 +2,7 @@
 #include <filesystem>
 #include <map>
 #include <rankfit/load_topology.hpp>
+#include <utility>
 
 #include "api/documents/plan_document.hpp"
 #include "api/machine/chosen_topology.hpp"
@@ -28,7 +29,20 @@ struct PlanArguments {
   std::string format = "table";
   std::string output;
   bool all = false;
+  std::vector<Program> programs;  ///< those before the last ":"
 };
+
+/// Moves the options that have been given for one program of a coupled job into its Program.
+void end_program(PlanArguments& arguments) {
+  if (!arguments.ranks) refuse("each program between the colons needs its own -n");
+  PlanOptions& options = arguments.placement;
+  const PlanOptions defaults;
+  arguments.programs.push_back({*std::exchange(arguments.ranks, std::nullopt),
+                                std::exchange(options.map_by, defaults.map_by),
+                                std::exchange(options.cores_per_rank, defaults.cores_per_rank),
+                                std::exchange(options.gpus_per_rank, defaults.gpus_per_rank),
+                                std::exchange(options.nics_per_rank, defaults.nics_per_rank)});
+}
 
 std::vector<Host> listed_hosts(const PlanArguments& arguments) {
   const std::string file = printable(arguments.hostfile);
@@ -85,9 +99,11 @@ std::string render_for_launcher(const PlanArguments& arguments, const std::vecto
   return text;
 }
 
-int run_plan(const PlanArguments& arguments) {
+int run_plan(PlanArguments& arguments) {
+  const bool is_coupled = !arguments.programs.empty();
+  if (is_coupled) end_program(arguments);
   const std::vector<Host> hosts = hosts_of(arguments);
-  const Plan job = plan(hosts, arguments.ranks, arguments.placement);
+  const Plan job = is_coupled ? plan_programs(hosts, arguments.programs, arguments.placement) : plan(hosts, arguments.ranks, arguments.placement);
   const std::string& format = arguments.format;
   if (format == "table") {
     print_to(arguments.output, render_plan_table(job, {.unfold = arguments.all}));
@@ -126,8 +142,11 @@ Command plan_command() {
        text("-o,--output", "FILE", "Write it to a file, whole or not at all", arguments->output),
        flag("--all", "Show every node in the table, not one of each kind", arguments->all)});
   command.run = [arguments](const std::vector<std::string>&) { return run_plan(*arguments); };
+  command.next_section = [arguments] { end_program(*arguments); };
   command.footer =
-      "Example: rankfit plan --topology preset:frontier -n 8 --reserve 0,8,16,24,32,40,48,56";
+      "A colon starts the next program of a coupled job. Examples:\n"
+      "  rankfit plan --topology preset:frontier -n 8 --reserve 0,8,16,24,32,40,48,56\n"
+      "  rankfit plan --topology preset:frontier -n 8 : -n 2 --gpus-per-rank 0 --cores-per-rank 1";
   return command;
 }
 

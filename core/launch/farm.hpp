@@ -8,10 +8,6 @@
 
 namespace rankfit {
 
-/// As many slots as plan() would place ranks on the CPUs and GPUs of `task`, but no more than have
-/// cores to themselves.
-int default_slots(const Topology& topology, const RankFacts& task, const PlaceOptions& options);
-
 /// Tasks belong to one farm if their slots have the same CPUs and GPUs, and they run inside the
 /// same task of an outer farm or inside none.
 std::string farm_name(const Plan& slots, const Environment& inherited);

@@ -105,8 +105,6 @@ Launcher read_entry(const LauncherEntry& entry, const Environment& environment) 
   if (!launcher.local_size) {
     launcher.why_no_local_size = why_missing(entry, environment, entry.local_size, "local size");
   }
-  launcher.rank_doubt = launcher.why_no_local_rank;
-  launcher.size_doubt = launcher.why_no_local_size;
   return launcher;
 }
 

@@ -42,8 +42,6 @@ struct Launcher {
   /// Why the local rank or size is missing, in words for the user.
   std::string why_no_local_rank;
   std::string why_no_local_size;
-  std::string rank_doubt;  ///< the earlier names of those two
-  std::string size_doubt;
 };
 
 struct Ancestor {

@@ -40,7 +40,8 @@ expect_equal "$(OMP_NUM_THREADS=9 "$RANKFIT" run -- printenv OMP_NUM_THREADS)" 9
 expect_equal "$(OMP_NUM_THREADS=9 "$RANKFIT" run --omp-threads 3 -- printenv OMP_NUM_THREADS)" 3
 expect_exit 1 "" "$RANKFIT" run --omp-threads keep -- printenv OMP_NUM_THREADS
 expect_equal "$("$RANKFIT" run --omp-threads 8 -- "$RANKFIT" run --cores-per-rank 1 -- printenv OMP_NUM_THREADS)" 1
-expect_equal "$("$RANKFIT" run --no-smt --gpus-per-rank 2 -- printenv RANKFIT_PLACEMENT)" "gpus-per-rank=2;no-smt=true"
+expect_equal "$("$RANKFIT" run --no-smt --gpus-per-rank 2 --set omp --omp-threads cpus --expose first \
+  -- printenv RANKFIT_PLACEMENT)" "gpus-per-rank=2;no-smt=true;expose=first;omp-threads=cpus;set=omp"
 expect_in "$("$RANKFIT" run --gpu-names uuid -- printenv CUDA_VISIBLE_DEVICES)" GPU-
 expect_exit 0 "no high-bandwidth memory" env RANKFIT_TOPOLOGY=preset:two-socket "$RANKFIT" run --gpus-per-rank 0 --mem hbm -- true
 launch env CUDA_VISIBLE_DEVICES=3,1 "$RANKFIT" run --expose first --gpus 0000:44:00.0 -- "$probe"

@@ -44,6 +44,9 @@ expect_apart 2
 launch rankfit run --farm 1 --gpus-per-rank 2 -- mpiexec -n 2 rankfit run -- ./app
 expect_apart 2
 
+launch mpiexec -n 1 rankfit run -- ./model : -n 1 rankfit run --gpus-per-rank 0 --cores-per-rank 1 -- ./io
+holds '.[0].cpus != .[1].cpus and .[0].gpus == .[0].env.RANKFIT_GPUS and .[1].env.RANKFIT_GPUS == ""'
+
 # The ranks of a task stay in its slot, wherever the launcher would bind them.
 last=$(of_ranks 'map(.cpus[]) | max')
 launch rankfit run --farm 1 --cpus "$last" -- mpiexec -n 1 ./app

@@ -1,8 +1,8 @@
 #!/bin/bash
 # guest.sh PROBE: rankfit run and the exported forms on the real kernel of the two-socket guest,
 # whose layout is in tests/rigs/qemu/run.sh. One boot serves all, since it is slow.
-# shellcheck source=tests/cli/run/launchers/lib.sh
-source "$RANKFIT_SOURCE/tests/cli/run/launchers/lib.sh"
+# shellcheck source=tests/cli/run/guest/lib.sh
+source "$RANKFIT_SOURCE/tests/cli/run/guest/lib.sh"
 cgroups=/sys/fs/cgroup
 run=("$RANKFIT" run --report)
 
@@ -63,8 +63,41 @@ step "a memory policy that the cpuset forbids is a warning, and is not set"
 expect_equal "$(each '.policy, .pages')" "bind:0 default [0] [0]"
 expect_in "$(<"$work/errors")" "memory-refused on localhost, local rank 1"
 
+step "coupled programs land as plan previews them"
+as_a_user
+ln -s "$(command -v mpiexec.openmpi)" bin/mpirun
+launch_documented jobs.md "-- ./model : -n 2"
+expect_coupled_job
+
+step "a farm with more tasks than slots, of which some are killed"
+# shellcheck disable=SC2016
+task='mkdir "in$RANKFIT_SLOT" && ./task && rmdir "in$RANKFIT_SLOT" && { [ $(($0 % 3)) != 0 ] || kill -KILL $$; }'
+tasks=()
+for number in {1..9}; do
+  rankfit run --farm auto -- sh -c "$task" "$number" >>"$work/tasks" &
+  tasks+=("$!")
+done
+for pid in "${tasks[@]}"; do
+  status=0
+  wait "$pid" 2>/dev/null || status=$?
+  echo "$status" >>"$work/statuses"
+done
+expect_equal "$(xargs <"$work/statuses")" "0 0 137 0 0 137 0 0 137"
+launch cat "$work/tasks"
+expect_equal "$(of_ranks 'length, (map("\(.mask)@\(.gpus)") | unique | join(" "))' | xargs)" \
+  "9 0-3@0000:83:00.0 12-15@0000:44:00.0 4-7@0000:84:00.0 8-11@0000:43:00.0"
+
+step "tasks that are MPI jobs divide their slots"
+launch_documented jobs.md "--farm 2 --gpus-per-rank 2"
+expect_equal "$(of_ranks 'length, (map("\(.mask)@\(.gpus)/\(.env.OMP_NUM_THREADS)") | unique | join(" "))' | xargs)" \
+  "8 0-3@0000:83:00.0/2 12-15@0000:44:00.0/2 4-7@0000:84:00.0/2 8-11@0000:43:00.0/2"
+
+step "a run inside a run stays in its share, though Open MPI binds to the first cores"
+launch rankfit run --gpus-per-rank 2 --gpus 43:00.0,44:00.0 -- mpirun -n 2 rankfit run -- ./app
+expect_equal "$(each '.mask, .gpus, .env.OMP_NUM_THREADS')" "8-11 12-15 0000:43:00.0 0000:44:00.0 2 2"
+
 step "Slurm"
-"$RANKFIT_SOURCE/tests/rigs/slurm/run.sh" "$(dirname "$0")/slurm.sh" "$probe"
+"$RANKFIT_SOURCE/tests/rigs/slurm/run.sh" "$RANKFIT_SOURCE/tests/cli/run/guest/slurm.sh" "$probe"
 
 step "with a core offline, OS numbers differ from logical ones for cores and threads alike"
 for cpu in 2 3; do echo 0 >/sys/devices/system/cpu/cpu$cpu/online; done
