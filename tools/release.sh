@@ -11,6 +11,7 @@ source tools/build.sh
 unoptimised=(-DCMAKE_CXX_FLAGS_RELEASE=-O0 -DRANKFIT_BUILD_BENCHMARKS=OFF)
 
 slow_tests() {
+  need gromacs lammps # for the recipes of docs/jobs.md
   configure dev
   cmake --build build --parallel "$jobs"
   check build -L release
@@ -40,7 +41,7 @@ conda_forge() {
     -DRANKFIT_CORPUS="${RANKFIT_CORPUS:-}" --log-level=WARNING
   "${inside[@]}" cmake --build build-conda/build --parallel "$jobs" --target all
   "${inside[@]}" ctest --test-dir build-conda/build --output-on-failure --parallel "$jobs" \
-    -LE 'release|vm|capped|slurm|mpi'
+    -LE 'release|vm|capped|slurm|mpi|conda'
   OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 \
     "${inside[@]}" mpirun -n 2 --oversubscribe build-conda/build/docs/examples/pick
 }
