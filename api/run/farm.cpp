@@ -14,8 +14,10 @@ RunDecision decide_in_farm(const RunRequest& request, const PlaceOptions& option
                            const Environment& inherited) {
   const PlacedProcess process{host_name(), ::getpid()};
   const RunSources sources = run_sources(request, process, inherited);
-  const std::optional<int> slots = request.farm_slots == automatic_slots ? std::nullopt : request.farm_slots;
-  NodeOutcome node = in_context("--farm", [&] { return place_slots(slots, *sources.machine, *sources.devices, options); });
+  const std::optional<int> slots =
+      request.farm_slots == automatic_slots ? std::nullopt : request.farm_slots;
+  NodeOutcome node = in_context(
+      "--farm", [&] { return place_slots(slots, *sources.machine, *sources.devices, options); });
   RunDecision decision{.reports = true};
   if (!request.dry_run) {
     SlotRequest slot{farm_name(node.plan, inherited), static_cast<int>(node.plan.ranks.size()),

@@ -198,7 +198,8 @@ std::string placement_line(const NodeOutcome& node, int local_rank, const RunReq
   } else if (threads.replaces_inherited) {
     add("omp-threads", word(thread_words, threads.rule));
   }
-  const std::string groups = std::string(wanted.omp ? ",omp" : "") + (wanted.ucx ? ",ucx" : "") + (wanted.ofi ? ",ofi" : "");
+  const std::string groups = std::string(wanted.omp ? ",omp" : "") + (wanted.ucx ? ",ucx" : "") +
+                             (wanted.ofi ? ",ofi" : "");
   if (!groups.empty()) add("set", groups.substr(1));
   return line;
 }

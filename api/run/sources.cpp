@@ -4,6 +4,7 @@
 
 #include "api/machine/chosen_topology.hpp"
 #include "api/machine/chosen_vendor.hpp"
+#include "api/plan/workers.hpp"
 #include "backends/process/ancestry.hpp"
 
 namespace rankfit {
@@ -48,21 +49,12 @@ class DescribedMachine : public TopologySource {
   Topology topology_;
 };
 
-/// All GPUs of one vendor, which is that of the chosen ones if there are any.
 class DescribedDevices : public DeviceSource {
  public:
-  DescribedDevices(const Topology& topology, const std::vector<GpuId>& chosen) {
-    const Gpu* example = topology.gpus().empty() ? nullptr : &topology.gpus().front();
-    for (const Gpu& gpu : topology.facts().gpus) {
-      if (!chosen.empty() && gpu.id.pci == chosen.front().pci) example = &gpu;
-    }
-    for (const Gpu& gpu : topology.facts().gpus) {
-      if (example == nullptr || gpu.vendor != example->vendor) continue;
-      visible_.gpus.push_back(
-          {gpu.id, gpu.vendor, gpu.name, gpu.uuid, std::to_string(visible_.gpus.size())});
-      visible_.state = DriverState::ready;
-    }
-    if (visible_.gpus.empty()) visible_.detail = "the machine has no GPU";
+  explicit DescribedDevices(VisibleGpus visible) : visible_(std::move(visible)) {
+    // A file may name no UUIDs, and the program's environment needs some name for each GPU.
+    for (int index = 0; VisibleGpu & gpu : visible_.gpus)
+      gpu.runtime_index = std::to_string(index++);
   }
 
   [[nodiscard]] VisibleGpus visible_gpus() const override { return visible_; }
@@ -78,7 +70,7 @@ RunSources run_sources(const RunRequest& request, const PlacedProcess& own,
   if (!request.topology.empty()) {
     const Topology topology = chosen_topology(request.topology, Links::read);
     return {std::make_unique<DescribedMachine>(topology),
-            std::make_unique<DescribedDevices>(topology, request.placement.gpus)};
+            std::make_unique<DescribedDevices>(gpus_as_planned(topology, request.placement))};
   }
   RunSources sources{live_topology()};
   if (auto share = outer_share(inherited, own, process_ancestry); share && !request.keep_cpus) {

@@ -1,21 +1,17 @@
 #include <algorithm>
-#include <filesystem>
-#include <map>
-#include <rankfit/load_topology.hpp>
 #include <utility>
 
 #include "api/documents/plan_document.hpp"
 #include "api/machine/chosen_topology.hpp"
+#include "api/plan/load_hosts.hpp"
 #include "api/svg/machine_svg.hpp"
 #include "base/fail.hpp"
 #include "base/limits.hpp"
-#include "base/posix/files.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/output/plan_table.hpp"
 #include "cli/output/terminal.hpp"
 #include "core/launch/exports.hpp"
-#include "core/launch/hostfile.hpp"
 
 namespace rankfit::cli {
 namespace {
@@ -42,37 +38,6 @@ void end_program(PlanArguments& arguments) {
                                 std::exchange(options.cores_per_rank, defaults.cores_per_rank),
                                 std::exchange(options.gpus_per_rank, defaults.gpus_per_rank),
                                 std::exchange(options.nics_per_rank, defaults.nics_per_rank)});
-}
-
-std::vector<Host> listed_hosts(const PlanArguments& arguments) {
-  const std::string file = printable(arguments.hostfile);
-  const std::string folder = std::filesystem::path(arguments.hostfile).parent_path();
-  std::map<std::string, Topology> topologies;
-  std::vector<Host> hosts;
-  for (HostEntry& entry :
-       in_context(file, [&] { return parse_hostfile(read_input_file(arguments.hostfile)); })) {
-    if (!topologies.contains(entry.topology)) {
-      topologies.emplace(entry.topology, entry.topology.empty()
-                                             ? chosen_topology(arguments.topology, Links::read)
-                                             : in_context(file, [&] {
-                                                 return load_topology(entry.topology, folder);
-                                               }));
-    }
-    hosts.push_back(
-        {std::move(entry.name), topologies.at(entry.topology), entry.slots, entry.max_slots});
-  }
-  return hosts;
-}
-
-std::vector<Host> hosts_of(const PlanArguments& arguments) {
-  if (arguments.nodes && !arguments.hostfile.empty())
-    refuse("give --nodes or --hostfile, not both");
-  if (!arguments.hostfile.empty()) return listed_hosts(arguments);
-  std::vector<Host> hosts(arguments.nodes.value_or(1),
-                          {"", chosen_topology(arguments.topology, Links::read)});
-  for (std::size_t index = 0; index < hosts.size(); ++index)
-    hosts[index].name = fmt::format("node{}", index);
-  return hosts;
 }
 
 std::string cpu_binding_for(const PlanArguments& arguments, const std::vector<Host>& hosts,
@@ -102,8 +67,11 @@ std::string render_for_launcher(const PlanArguments& arguments, const std::vecto
 int run_plan(PlanArguments& arguments) {
   const bool is_coupled = !arguments.programs.empty();
   if (is_coupled) end_program(arguments);
-  const std::vector<Host> hosts = hosts_of(arguments);
-  const Plan job = is_coupled ? plan_programs(hosts, arguments.programs, arguments.placement) : plan(hosts, arguments.ranks, arguments.placement);
+  const std::vector<Host> hosts =
+      load_hosts([&] { return chosen_topology(arguments.topology, Links::read); }, arguments.nodes,
+                 arguments.hostfile, OptionStyle::flags);
+  const Plan job = is_coupled ? plan_programs(hosts, arguments.programs, arguments.placement)
+                              : plan(hosts, arguments.ranks, arguments.placement);
   const std::string& format = arguments.format;
   if (format == "table") {
     print_to(arguments.output, render_plan_table(job, {.unfold = arguments.all}));

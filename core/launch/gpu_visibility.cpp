@@ -9,6 +9,7 @@
 #include "core/launch/gpu_variables.hpp"
 #include "core/launch/launcher_table.hpp"
 #include "core/launch/launcher_variables.hpp"
+#include "core/options/spelling.hpp"
 
 namespace rankfit {
 namespace {
@@ -96,21 +97,21 @@ RankedOrder ranked_order(const NodeOutcome& node, int local_rank) {
   return {is_user ? ranked : Ordinals(), ""};
 }
 
-Ordinals ordinals_as_asked(const NodeOutcome& node, int local_rank, Exposure exposure) {
+Ordinals ordinals_as_asked(const NodeOutcome& node, int local_rank, Exposure exposure,
+                           OptionStyle style) {
+  const std::string remedy = spell(style, "expose", "own");
   Ordinals own = own_ordinals(node.plan.ranks[local_rank]);
   if (exposure == Exposure::own) return own;
   if (exposure == Exposure::first) {
-    if (is_intel(node.facts[local_rank])) refuse("{}; use --expose own", intel_keeps_order);
+    if (is_intel(node.facts[local_rank])) refuse("{}; use {}", intel_keeps_order, remedy);
     Ordinals all(node.facts[local_rank].devices.gpus.size());
     std::iota(all.begin(), all.end(), 0);
     return followed_by(std::move(own), all);
   }
   const RankedOrder order = ranked_order(node, local_rank);
   if (order.obstacle.empty()) return order.ordinals;
-  refuse(
-      "--expose ranked cannot make device LOCAL_RANK each rank's GPU: {}; with --expose own, "
-      "device 0 is",
-      order.obstacle);
+  refuse("{} cannot make device LOCAL_RANK each rank's GPU: {}; with {}, device 0 is",
+         spell(style, "expose", "ranked"), order.obstacle, remedy);
 }
 
 /// A program that finds its local rank in LOCAL_RANK will most likely use that device.
@@ -145,7 +146,7 @@ EnvironmentChanges gpu_visibility(const NodeOutcome& node, int local_rank,
                                   const EnvironmentRequest& request) {
   std::vector<Finding> findings;
   const Ordinals shown = request.exposure
-                             ? ordinals_as_asked(node, local_rank, *request.exposure)
+                             ? ordinals_as_asked(node, local_rank, *request.exposure, request.style)
                              : ordinals_by_default(node, local_rank, inherited, launcher, findings);
   const std::size_t seen = node.facts.at(local_rank).devices.gpus.size();
   if (request.warn_of_lone_rank && node.facts.size() == 1 && shown.size() < seen) {
@@ -153,8 +154,9 @@ EnvironmentChanges gpu_visibility(const NodeOutcome& node, int local_rank,
                         Severity::warning,
                         {node.plan.ranks.front().rank},
                         fmt::format("the node's only rank gets {} of {}, and the rest are hidden; "
-                                    "if it uses them or starts workers, give --gpus-per-rank all",
-                                    shown.size(), counted(seen, "GPU")),
+                                    "if it uses them or starts workers, give {}",
+                                    shown.size(), counted(seen, "GPU"),
+                                    spell(request.style, "gpus-per-rank", "all")),
                         {{"gpus-per-rank", "all"}}});
   }
   EnvironmentChanges changes = gpu_variables(node, local_rank, shown, inherited, request.gpu_names);

@@ -1,6 +1,7 @@
 #include "core/launch/local_rank.hpp"
 
 #include "base/fail.hpp"
+#include "core/options/spelling.hpp"
 
 namespace rankfit {
 namespace {
@@ -8,7 +9,8 @@ namespace {
 LocalRank without_launcher(const LauncherOverrides& overrides, int parent_pid) {
   const int size = overrides.local_size.value_or(1);
   if ((overrides.local_rank && !overrides.local_size) || (size > 1 && !overrides.local_rank)) {
-    refuse("no launcher was found, so --local-rank and --local-size are both needed");
+    refuse("no launcher was found, so {} and {} are both needed",
+           spell(overrides.style, "local-rank"), spell(overrides.style, "local-size"));
   }
   return {fmt::format("parent={};", parent_pid), overrides.local_rank.value_or(0), size};
 }
@@ -17,12 +19,15 @@ LocalRank under_launcher(const Launcher& launcher, const LauncherOverrides& over
   const auto size = overrides.local_size ? overrides.local_size : launcher.local_size;
   const auto rank = overrides.local_rank ? overrides.local_rank : launcher.local_rank;
   if (!rank) {
-    refuse("cannot tell which rank of this node this is under {}: {}; give --local-rank{}",
-           to_string(launcher.kind), launcher.why_no_local_rank, size ? "" : " and --local-size");
+    refuse("cannot tell which rank of this node this is under {}: {}; give {}{}",
+           to_string(launcher.kind), launcher.why_no_local_rank,
+           spell(overrides.style, "local-rank"),
+           size ? "" : " and " + spell(overrides.style, "local-size"));
   }
   if (!size) {
-    refuse("cannot tell how many ranks this node has under {}: {}; give --local-size",
-           to_string(launcher.kind), launcher.why_no_local_size);
+    refuse("cannot tell how many ranks this node has under {}: {}; give {}",
+           to_string(launcher.kind), launcher.why_no_local_size,
+           spell(overrides.style, "local-size"));
   }
   return {launcher.job, *rank, *size};
 }
@@ -37,8 +42,8 @@ LocalRank resolve_local_rank(const Launcher& launcher, const LauncherOverrides& 
   if (local.job.empty() && local.size > 1) {
     refuse(
         "cannot tell this job from others: {} gives no id and its process is out of sight, as "
-        "from a container; give --job-id",
-        to_string(launcher.kind));
+        "from a container; give {}",
+        to_string(launcher.kind), spell(overrides.style, "job-id"));
   }
   return local;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <rankfit/options.hpp>
 #include <string>
 
 #include "core/launch/launcher.hpp"
@@ -12,6 +13,7 @@ struct LauncherOverrides {
   std::optional<int> local_rank;
   std::optional<int> local_size;
   std::string job;
+  OptionStyle style = OptionStyle::flags;  ///< how errors name these three
 };
 
 /// Where a process stands among the ranks of its job on this node.

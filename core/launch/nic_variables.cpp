@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "core/options/spelling.hpp"
 
 namespace rankfit {
 namespace {
@@ -71,7 +72,7 @@ std::optional<NicSetting> ofi_setting(const PlacedNic& nic) {
 }
 
 void steer_transport(EnvironmentChanges& changes, const Placement& placement,
-                     std::string_view transport,
+                     std::string_view option,
                      std::optional<NicSetting> (*setting_for)(const PlacedNic&)) {
   const auto left_out = [&](Severity severity, std::string message) {
     changes.findings.push_back({"nic-unset", severity, {placement.rank}, std::move(message)});
@@ -79,7 +80,7 @@ void steer_transport(EnvironmentChanges& changes, const Placement& placement,
   for (const PlacedNic& nic : placement.nics) {
     const std::optional<NicSetting> setting = setting_for(nic);
     if (!setting) {
-      left_out(Severity::warning, fmt::format("--set {} knows no name for the {} NIC {}", transport,
+      left_out(Severity::warning, fmt::format("{} knows no name for the {} NIC {}", option,
                                               to_string(nic.fabric), nic.name));
       continue;
     }
@@ -97,12 +98,12 @@ void steer_transport(EnvironmentChanges& changes, const Placement& placement,
 
 }  // namespace
 
-void steer_ucx(EnvironmentChanges& changes, const Placement& placement) {
-  steer_transport(changes, placement, "ucx", ucx_setting);
+void steer_ucx(EnvironmentChanges& changes, const Placement& placement, OptionStyle style) {
+  steer_transport(changes, placement, spell(style, "set", "ucx"), ucx_setting);
 }
 
-void steer_ofi(EnvironmentChanges& changes, const Placement& placement) {
-  steer_transport(changes, placement, "ofi", ofi_setting);
+void steer_ofi(EnvironmentChanges& changes, const Placement& placement, OptionStyle style) {
+  steer_transport(changes, placement, spell(style, "set", "ofi"), ofi_setting);
 }
 
 }  // namespace rankfit

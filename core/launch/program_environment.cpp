@@ -5,6 +5,7 @@
 #include "core/launch/gpu_visibility.hpp"
 #include "core/launch/nesting.hpp"
 #include "core/launch/nic_variables.hpp"
+#include "core/options/spelling.hpp"
 
 namespace rankfit {
 namespace {
@@ -26,15 +27,15 @@ bool is_set_by_user(const Environment& inherited, std::string_view name) {
 
 /// `value` may list a count for each level of nested parallelism, of which the first always runs.
 std::optional<Finding> judge_inherited_threads(std::string_view value, const Placement& placement,
-                                               int cores, bool from_torchrun) {
+                                               int cores, bool from_torchrun, OptionStyle style) {
+  const std::string remedy = spell(style, "omp-threads", "cores");
   const int threads = parse_integer(split(value, ',').front()).value_or(0);
   if (threads > placement.cpus.size()) {
     return Finding{"omp-exceeds-share",
                    Severity::warning,
                    {placement.rank},
-                   fmt::format("OMP_NUM_THREADS is {}, but the rank has {}; unset it, or give "
-                               "--omp-threads cores",
-                               threads, counted(placement.cpus.size(), "CPU")),
+                   fmt::format("OMP_NUM_THREADS is {}, but the rank has {}; unset it, or give {}",
+                               threads, counted(placement.cpus.size(), "CPU"), remedy),
                    {{"omp-threads", "cores"}}};
   }
   if (!from_torchrun || threads != 1 || cores == 1) return std::nullopt;
@@ -42,20 +43,21 @@ std::optional<Finding> judge_inherited_threads(std::string_view value, const Pla
                  Severity::note,
                  {placement.rank},
                  fmt::format("OMP_NUM_THREADS is 1, as torchrun sets it, but a rank has {} cores; "
-                             "--omp-threads cores uses them",
-                             cores),
+                             "{} uses them",
+                             cores, remedy),
                  {{"omp-threads", "cores"}}};
 }
 
 void set_thread_count(EnvironmentChanges& changes, const Placement& placement, int cores,
                       const Environment& inherited, LauncherKind launcher,
-                      const OmpThreads& request) {
+                      const OmpThreads& request, OptionStyle style) {
   using Rule = OmpThreads::Rule;
   const std::string name = "OMP_NUM_THREADS";
   const bool keeps = request.rule == Rule::keep;
   if (is_set_by_user(inherited, name) && (keeps || !request.replaces_inherited)) {
     const bool from_torchrun = launcher == LauncherKind::torchrun && !keeps;
-    if (auto found = judge_inherited_threads(inherited.at(name), placement, cores, from_torchrun)) {
+    if (auto found =
+            judge_inherited_threads(inherited.at(name), placement, cores, from_torchrun, style)) {
       changes.findings.push_back(std::move(*found));
     }
   } else if (keeps) {
@@ -76,7 +78,8 @@ EnvironmentChanges program_environment(const NodeOutcome& node, int local_rank,
   const Placement& placement = node.plan.ranks.at(local_rank);
   EnvironmentChanges changes = gpu_visibility(node, local_rank, inherited, launcher, request);
   export_placement(changes, placement);
-  set_thread_count(changes, placement, placement.cores, inherited, launcher, request.omp_threads);
+  set_thread_count(changes, placement, placement.cores, inherited, launcher, request.omp_threads,
+                   request.style);
 
   const auto unless_set = [&](const char* name, const char* value) {
     if (!is_set_by_user(inherited, name)) changes.variables[name] = value;
@@ -88,8 +91,8 @@ EnvironmentChanges program_environment(const NodeOutcome& node, int local_rank,
     changes.variables["OMP_PLACES"] = "cores";  // those of the mask that the program starts with
     unless_set("OMP_PROC_BIND", "close");
   }
-  if (request.ucx) steer_ucx(changes, placement);
-  if (request.ofi) steer_ofi(changes, placement);
+  if (request.ucx) steer_ucx(changes, placement, request.style);
+  if (request.ofi) steer_ofi(changes, placement, request.style);
   record_settings(changes, inherited);
   return changes;
 }

@@ -39,7 +39,8 @@ struct EnvironmentRequest {
   bool ofi = false;
   GpuNames gpu_names = GpuNames::index;
   OmpThreads omp_threads;
-  bool warn_of_lone_rank = false;  ///< if GPUs are hidden from a node's only rank
+  bool warn_of_lone_rank = false;          ///< if GPUs are hidden from a node's only rank
+  OptionStyle style = OptionStyle::flags;  ///< how errors and findings name options
 };
 
 struct EnvironmentChanges {

@@ -88,8 +88,7 @@ void join_ranks(Connections& connections, const Rendezvous& rendezvous) {
                 fmt::format("the node's ranks cannot connect: {}", error.what()),
                 error.code().value());
   }
-  fail(ErrorKind::transport, "other users hold all {} socket names of this job; give --job-id",
-       most_names);
+  fail(ErrorKind::transport, "other users hold all {} socket names of this job", most_names);
 }
 
 }  // namespace rankfit::local

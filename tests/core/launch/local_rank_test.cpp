@@ -43,6 +43,8 @@ BOOST_AUTO_TEST_CASE(nothing_is_guessed) {
   BOOST_TEST(is_refused(no_launcher, {.local_size = 2}, "both needed"));
   BOOST_TEST(is_refused(no_launcher, {.local_rank = 0}, "both needed"));
   BOOST_TEST(is_refused({LauncherKind::unknown}, {}, "--local-rank and --local-size"));
+  BOOST_TEST(
+      is_refused({LauncherKind::flux, 0}, {.style = OptionStyle::fields}, "give local_size"));
   BOOST_TEST(is_refused({LauncherKind::flux, 0}, {}, "give --local-size"));
   BOOST_TEST(is_refused({LauncherKind::hydra, 0, 2}, {}, "give --job-id"));
 }
