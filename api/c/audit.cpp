@@ -8,6 +8,7 @@
 #include "backends/topology_source/sysfs/tree.hpp"
 #include "base/fail.hpp"
 #include "base/text.hpp"
+#include "core/options/placement_options.hpp"
 #include "core/serialization.hpp"
 
 namespace rankfit::c {
@@ -15,12 +16,12 @@ namespace {
 
 struct AuditedRank {
   RankState state;
-  std::vector<int> ordinals;  ///< this rank's own, for each GPU in `state.devices`
+  std::string options;  ///< as to_line() writes them
 
   template <class Archive>
   void serialize(Archive& archive) {
     archive(state.rank, state.process, state.devices, state.memory_nodes, state.allowed_memory,
-            ordinals);
+            state.gpus, options);
   }
 };
 
@@ -44,16 +45,16 @@ struct AuditCall {
   RankfitPlan* const* result;
 };
 
-void keep_gpus_in_use(AuditedRank& rank, const AuditCall& call) {
-  const std::vector<VisibleGpu> visible = std::exchange(rank.state.devices.gpus, {});
-  rank.ordinals = copy_of(call.ordinals, call.gpu_count, "the list of ordinals");
-  for (const int ordinal : rank.ordinals) {
+std::vector<GpuId> gpus_in_use(const std::vector<VisibleGpu>& visible, const AuditCall& call) {
+  std::vector<GpuId> ids;
+  for (const int ordinal : copy_of(call.ordinals, call.gpu_count, "the list of ordinals")) {
     if (ordinal < 0 || ordinal >= count_of(visible)) {
       refuse("there is no GPU with ordinal {}; this process sees {}", ordinal,
              counted(visible.size(), "GPU"));
     }
-    rank.state.devices.gpus.push_back(visible[ordinal]);
+    ids.push_back(visible[ordinal].id);
   }
+  return ids;
 }
 
 AuditedRank observe_own_rank(int number, const TopologySource& machine, const AuditCall& call) {
@@ -61,7 +62,10 @@ AuditedRank observe_own_rank(int number, const TopologySource& machine, const Au
   const Request& request = checked(call.options);
   AuditedRank rank{{number, machine.process(),
                     ChildDevices(request.run.placement.gpus, request.interrupted).visible_gpus()}};
-  if (call.ordinals != nullptr) keep_gpus_in_use(rank, call);
+  rank.state.gpus = gpus_in_use(rank.state.devices.gpus, call);
+  PlanOptions asked = request.run.placement;
+  if (call.ordinals != nullptr) asked.gpus_per_rank = call.gpu_count;
+  rank.options = to_line(asked);
   const std::string status = sysfs::Tree().text("proc/self/status").value_or("");
   rank.state.allowed_memory = CpuSet::parse(sysfs::field(status, "Mems_allowed_list:")).to_vector();
   try {
@@ -75,14 +79,12 @@ AuditedRank observe_own_rank(int number, const TopologySource& machine, const Au
 NodeAudit audit_observed(const Topology& topology, const std::vector<AuditedRank>& ranks,
                          bool several_nodes) {
   std::vector<RankState> states(ranks.size());
-  std::ranges::transform(ranks, states.begin(), &AuditedRank::state);
-  Audit result = audit(topology, states, {.several_nodes = several_nodes});
-  for (std::size_t local = 0; local < ranks.size(); ++local) {
-    if (ranks[local].ordinals.empty()) continue;
-    for (PlacedGpu& gpu : result.plan.ranks[local].gpus)
-      gpu.ordinal = ranks[local].ordinals.at(gpu.ordinal);
-  }
-  return {std::move(result)};
+  std::ranges::transform(ranks, states.begin(), [](AuditedRank rank) {
+    rank.state.options = options_from_line(rank.options);
+    return rank.state;
+  });
+  return {
+      audit(topology, states, {.several_nodes = several_nodes, .plan = *states.front().options})};
 }
 
 RankfitPlan audit_node(Communicator& node, int number, bool several_nodes, const AuditCall& call) {

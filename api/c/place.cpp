@@ -61,11 +61,7 @@ RankfitPlacement place_launched(const RankfitOptions* options, RankfitPlacement*
   }
   own.findings = findings_for(node.plan, own);
   agree(peers, [&] {
-    if (wanted.require_gpu && own.gpus.empty()) {
-      const auto why = std::ranges::find(own.findings, "gpu-none", &Finding::code);
-      fail(ErrorKind::device, "a GPU is required, but {}",
-           why == own.findings.end() ? "none was asked for" : why->message);
-    }
+    if (wanted.require_gpu) require_gpu_in(node.plan, own);
   });
 
   // The node's ranks were placed under their local numbers.
@@ -95,6 +91,14 @@ std::vector<Finding> findings_for(const Plan& plan, const Placement& rank) {
     if (concerns_it) findings.push_back(finding);
   }
   return findings;
+}
+
+void require_gpu_in(const Plan& plan, const Placement& rank) {
+  if (!rank.gpus.empty()) return;
+  const std::vector<Finding> findings = findings_for(plan, rank);
+  const auto why = std::ranges::find(findings, "gpu-none", &Finding::code);
+  fail(ErrorKind::device, "a GPU is required, but {}",
+       why != findings.end() ? why->message : "the plan gives none");
 }
 
 NodeRanks meet_node_ranks(const RankfitOptions* options, std::string_view purpose) {

@@ -41,7 +41,7 @@ RankfitPlan plan_on_this_machine(const Request& request, Planner planner) {
 RankfitPlan plan_on_hosts(const RankfitTopology* topology, std::optional<int> ranks,
                           const Request& request) {
   const PlaceOptions options = request.place_options(CpuPolicy::divide);
-  if (options.cpu_policy == CpuPolicy::keep) refuse("a plan chooses CPUs, so they cannot be kept");
+  require_choice_of_cpus(options);
   const auto usual = [&] {
     return topology != nullptr ? *usable(topology, "topology").value
                                : chosen_topology("", Links::read);
@@ -49,10 +49,6 @@ RankfitPlan plan_on_hosts(const RankfitTopology* topology, std::optional<int> ra
   const std::vector<Host> hosts =
       load_hosts(usual, request.nodes, request.hostfile, options.plan.style);
   RankfitPlan planned{.result = {plan(hosts, ranks, options.plan)}, .settings = request.settings};
-  const auto lacks_gpu = [](const Placement& rank) { return rank.gpus.empty(); };
-  if (options.require_gpu && std::ranges::any_of(planned.result.plan.ranks, lacks_gpu)) {
-    fail(ErrorKind::device, "a GPU is required, but the plan has ranks without one");
-  }
   std::map<const MachineFacts*, std::shared_ptr<const VisibleGpus>> seen_on;
   for (const Host& host : hosts) {
     auto& seen = seen_on[&host.topology.facts()];
@@ -94,12 +90,17 @@ int rankfit_plan_create(const rankfit_topology* topology, int ranks, const rankf
   return make_handle(plan, [&] {
     const Request& request = checked(options);
     const std::optional<int> count = ranks == 0 ? std::nullopt : std::optional(ranks);
-    if (topology != nullptr || request.nodes || !request.hostfile.empty()) {
-      return plan_on_hosts(topology, count, request);
-    }
-    return plan_on_this_machine(request, [&](const Parent& parent, const PlaceOptions& wanted) {
+    const auto workers = [&](const Parent& parent, const PlaceOptions& wanted) {
       return plan_workers(parent, count, wanted);
-    });
+    };
+    RankfitPlan planned = topology != nullptr || request.nodes || !request.hostfile.empty()
+                              ? plan_on_hosts(topology, count, request)
+                              : plan_on_this_machine(request, workers);
+    if (request.require_gpu) {
+      for (const Placement& rank : planned.result.plan.ranks)
+        require_gpu_in(planned.result.plan, rank);
+    }
+    return planned;
   });
 }
 

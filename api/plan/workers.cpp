@@ -4,7 +4,10 @@
 #include <rankfit/plan.hpp>
 
 #include "base/fail.hpp"
+#include "base/limits.hpp"
 #include "base/text.hpp"
+#include "core/node/empty_node.hpp"
+#include "core/pipeline.hpp"
 
 namespace rankfit {
 namespace {
@@ -15,7 +18,7 @@ bool may_be_same(const GpuId& one, const GpuId& other) {
 }
 
 PlanOptions within_own_cpus(const Parent& parent, const PlaceOptions& options) {
-  if (options.cpu_policy == CpuPolicy::keep) refuse("a plan chooses CPUs, so they cannot be kept");
+  require_choice_of_cpus(options);
   const ProcessFacts& process = parent.process;
   const CpuSet own = (options.cpu_policy == CpuPolicy::widen ? process.allowed : process.cpus) &
                      parent.topology.cpus();
@@ -27,25 +30,18 @@ PlanOptions within_own_cpus(const Parent& parent, const PlaceOptions& options) {
   return planned;
 }
 
-bool names_gpus(const PlanOptions& options) {
-  return !options.gpus.empty() || !options.gpu_indexes.empty();
-}
+/// What a process has observed already, as the pipeline's sources.
+class Observed : public TopologySource, public DeviceSource {
+ public:
+  explicit Observed(const Parent& parent) : parent_(parent) {}
 
-void take_ordinal(PlacedGpu& gpu, const std::vector<VisibleGpu>& visible, int ordinal) {
-  gpu.ordinal = ordinal;
-  if (!visible[ordinal].uuid.empty()) gpu.uuid = visible[ordinal].uuid;
-}
+  [[nodiscard]] Topology topology() const override { return parent_.topology; }
+  [[nodiscard]] ProcessFacts process() const override { return parent_.process; }
+  [[nodiscard]] VisibleGpus visible_gpus() const override { return parent_.devices; }
 
-int visible_ordinal(const PlacedGpu& gpu, const std::vector<VisibleGpu>& visible) {
-  std::vector<int> candidates;
-  for (int ordinal = 0; ordinal < std::ssize(visible); ++ordinal) {
-    if (!may_be_same(visible[ordinal].id, gpu.id)) continue;
-    if (!gpu.uuid.empty() && visible[ordinal].uuid == gpu.uuid) return ordinal;
-    candidates.push_back(ordinal);
-  }
-  if (candidates.empty()) refuse("this process does not see the GPU {}", to_string(gpu.id));
-  return candidates[gpu.id.partition.value_or(0) % candidates.size()];
-}
+ private:
+  const Parent& parent_;
+};
 
 /// NVIDIA's tools write a UUID with "GPU-" or "MIG-" before it, and PyTorch writes it without.
 bool has_uuid_start(const VisibleGpu& gpu, const std::string& start) {
@@ -81,9 +77,12 @@ int ordinal_named(std::string_view name, const VisibleGpus& devices) {
 std::vector<GpuId> gpus_of_the_job(const Parent& worker, const GpuId& own) {
   std::vector<GpuId> ids;
   for (const VisibleGpu& gpu : gpus_as_planned(worker.topology, {.gpus = {own}}).gpus) {
-    const auto is_it = [&](const GpuId& denied) { return may_be_same(denied, gpu.id); };
-    if (std::ranges::none_of(worker.devices.denied, is_it)) ids.push_back(gpu.id);
+    const auto is_it = [&](const GpuId& other) { return may_be_same(other, gpu.id); };
+    const bool is_used =
+        !worker.topology.gpu(gpu.id).minor && std::ranges::none_of(worker.devices.denied, is_it);
+    if (is_used || is_it(own)) ids.push_back(gpu.id);
   }
+  if (ids.empty()) refuse("the machine's description lacks the GPU {}", to_string(own));
   return ids;
 }
 
@@ -113,42 +112,25 @@ bool is_bound_already(const Parent& worker, const GpuId& gpu, PlanOptions option
 
 }  // namespace
 
+void require_choice_of_cpus(const PlaceOptions& options) {
+  if (options.cpu_policy == CpuPolicy::keep) refuse("a plan chooses CPUs, so they cannot be kept");
+}
+
 VisibleGpus gpus_as_planned(const Topology& topology, const PlanOptions& options) {
-  std::vector<Gpu> gpus = topology.gpus();
-  const auto is_chosen = [&](const Gpu& gpu) { return gpu.id.pci == options.gpus.front().pci; };
-  if (!options.gpus.empty() && std::ranges::none_of(gpus, is_chosen)) {
-    gpus = topology.facts().gpus;
-    const auto chosen = std::ranges::find_if(gpus, is_chosen);
-    if (chosen == gpus.end()) refuse("the machine has no GPU {}", to_string(options.gpus.front()));
-    std::erase_if(gpus, [vendor = chosen->vendor](const Gpu& gpu) { return gpu.vendor != vendor; });
-  }
-  VisibleGpus all{gpus.empty() ? DriverState::no_device : DriverState::ready};
-  for (const Gpu& gpu : gpus) {
-    all.gpus.push_back({gpu.id, gpu.vendor, gpu.name, gpu.uuid, std::to_string(all.gpus.size())});
+  VisibleGpus all = unbound_rank(topology, options).devices;
+  for (std::size_t index = 0; index < all.gpus.size(); ++index) {
+    all.gpus[index].runtime_index = std::to_string(index);
   }
   return all;
 }
 
 Plan plan_workers(const Parent& parent, std::optional<int> count, const PlaceOptions& options) {
-  const std::vector<VisibleGpu>& visible = parent.devices.gpus;
-  PlanOptions planned = within_own_cpus(parent, options);
-  if (!names_gpus(planned)) {
-    for (const VisibleGpu& gpu : visible) {
-      const GpuId id = parent.topology.find_gpu(gpu.id) != nullptr ? gpu.id : GpuId{gpu.id.pci};
-      if (std::ranges::count(planned.gpus, id) == 0) planned.gpus.push_back(id);
-    }
-    if (visible.empty()) planned.gpus_per_rank = 0;
+  require_choice_of_cpus(options);
+  if (count && (*count < 1 || *count > limits::ranks)) {
+    refuse("a plan has from 1 rank to the limit of {}, not {}", limits::ranks, *count);
   }
-  if (options.require_gpu && planned.gpus_per_rank == 0) {
-    fail(ErrorKind::device, "a GPU is required, but the workers get none: {}",
-         parent.devices.detail);
-  }
-  Plan workers = plan(parent.topology, count, planned);
-  for (Placement& worker : workers.ranks) {
-    worker.host = parent.process.host;
-    for (PlacedGpu& gpu : worker.gpus) take_ordinal(gpu, visible, visible_ordinal(gpu, visible));
-  }
-  return workers;
+  const Observed sources(parent);
+  return place_slots(count, sources, sources, options).plan;
 }
 
 Plan plan_near(const Parent& worker, std::string_view gpu, const PlaceOptions& options) {
@@ -157,15 +139,20 @@ Plan plan_near(const Parent& worker, std::string_view gpu, const PlaceOptions& o
   PlanOptions planned = within_own_cpus(worker, options);
   if (planned.gpus_per_rank != 1) refuse("a placement near one GPU has just that GPU");
   planned.oversubscribe = true;  // The worker exists already, and must get some CPU.
-  if (!names_gpus(planned)) planned.gpus = gpus_of_the_job(worker, id);
+  if (planned.gpus.empty() && planned.gpu_indexes.empty())
+    planned.gpus = gpus_of_the_job(worker, id);
   const bool keeps_cpus = !options.plan.cpus && is_bound_already(worker, id, planned);
   if (keeps_cpus) {
     planned.gpus = {worker.topology.find_gpu(id) != nullptr ? id : GpuId{id.pci}};
     planned.gpu_indexes.clear();
   }
   Plan share = share_of_gpu(worker.topology, id, planned);
-  share.ranks.front().host = worker.process.host;
-  take_ordinal(share.ranks.front().gpus.front(), worker.devices.gpus, ordinal);
+  Placement& own = share.ranks.front();
+  own.host = worker.process.host;
+  own.gpus.front().ordinal = ordinal;
+  if (const std::string& uuid = worker.devices.gpus[ordinal].uuid; !uuid.empty()) {
+    own.gpus.front().uuid = uuid;
+  }
   return share;
 }
 

@@ -16,6 +16,9 @@ struct Parent {
   VisibleGpus devices;
 };
 
+/// Refuses CpuPolicy::keep, which no plan can follow.
+void require_choice_of_cpus(const PlaceOptions& options);
+
 /// The GPUs that a plan's ordinals count in: all of one vendor, in PCI order.
 VisibleGpus gpus_as_planned(const Topology& topology, const PlanOptions& options);
 

@@ -121,7 +121,8 @@ RANKFIT_API int rankfit_plan_create(const rankfit_topology* topology, int ranks,
 
 /* Collective: judges the ranks of this node as they stand, and gives each the node's result.
    `ordinals` has the GPUs that this rank uses. If it is NULL, the audit assumes device "local rank
-   modulo GPUs". The two forms find the ranks as those of rankfit_place do. */
+   modulo GPUs". A rank is not blamed for following its placement options. The two forms find the
+   ranks as rankfit_place_launched and rankfit_place_over do. */
 RANKFIT_API int rankfit_audit_launched(int gpu_count, const int ordinals[],
                                        const rankfit_options* options, rankfit_plan** audit);
 RANKFIT_API int rankfit_audit_over(const rankfit_communicator* job, int gpu_count,

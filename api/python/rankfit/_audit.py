@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from mpi4py import MPI
     from typing_extensions import Unpack
 
-    from ._keywords import LauncherOptions
+    from ._keywords import AuditOptions
 
 
 class Score(NamedTuple):
@@ -52,12 +52,13 @@ def audit(
     comm: MPI.Comm | None = None,
     *,
     ordinals: Iterable[int] | None = None,
-    **options: Unpack[LauncherOptions],
+    **options: Unpack[AuditOptions],
 ) -> Audit:
     """Judges how the ranks of this node are bound, as `rankfit show` does.
 
     The call is collective, as place() is. `ordinals` are the GPUs that this rank uses; by default
-    it is taken to use "local rank modulo GPUs".
+    it is taken to use "local rank modulo GPUs". It is not blamed for following the placement
+    options that it gives.
     """
     used = [c_number(ordinal) for ordinal in (() if ordinals is None else ordinals)]
     gpus = len(used), None if ordinals is None else (ctypes.c_int * len(used))(*used)

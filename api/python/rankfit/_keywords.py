@@ -40,6 +40,10 @@ class LauncherOptions(TypedDict, total=False):
     job_id: str | None
 
 
+class AuditOptions(PlacementOptions, LauncherOptions):
+    pass
+
+
 class PlaceOptions(PlacementOptions, LauncherOptions, total=False):
     keep_cpus: bool | None
     cpu_policy: Literal["keep", "divide", "widen"] | None

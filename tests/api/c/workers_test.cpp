@@ -38,9 +38,7 @@ BOOST_AUTO_TEST_CASE(a_pool_keeps_to_what_its_parent_has) {
     BOOST_TEST(to_string(worker.gpus[0].distance) == "local");
     BOOST_TEST(worker.host == "here");
   }
-  BOOST_TEST(fails_with(ErrorKind::input, "0-15,48-51", [&] {
-    plan_workers(parent, 1, {.cpu_policy = CpuPolicy::divide, .plan = {.cpus = CpuSet{20}}});
-  }));
+  BOOST_TEST(fails_with(ErrorKind::input, "not -1", [&] { plan_workers(parent, -1, dividing); }));
 }
 
 BOOST_AUTO_TEST_CASE(workers_that_each_see_one_gpu_get_its_cores_and_keep_them) {

@@ -42,6 +42,7 @@ def test_a_launchers_ranks_divide_the_node() -> None:
         after = rankfit.audit(ordinals=[me.gpus[0].ordinal])
         assert after.ranks[me.local_rank].gpus[0][:2] == me.gpus[0][:2]
         assert rankfit.place(cpus="divide").cpus == me.cpus
+        assert after.now == after.best, after.to_json()
         print(json.dumps({**json.loads(me.to_json()), "mask": sorted(os.sched_getaffinity(0)),
                           "visible": me.env(gpu_names="uuid")["CUDA_VISIBLE_DEVICES"].split(","),
                           "exclusive": [before.now.exclusive_ranks, after.now.exclusive_ranks]}))

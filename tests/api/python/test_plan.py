@@ -67,10 +67,12 @@ def test_workers_get_this_processs_cpus_and_ordinals(monkeypatch: pytest.MonkeyP
     plan = rankfit.plan(oversubscribe=True)
     assert {me.gpus[0][:2] for me in plan} == {(GPUS[2], 0), (GPUS[0], 1)}
     assert {cpu for me in plan for cpu in me.cpus} <= set(CPUS)
-    with pytest.raises(rankfit.Error, match=f"does not see the GPU {GPUS[1]}"):
+    with pytest.raises(rankfit.Error, match=GPUS[1]):
         rankfit.plan(gpus=GPUS[1])
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
-    assert rankfit.plan(1)[0].gpus == ()
+    assert [(me.gpus, me.findings[0].code) for me in rankfit.plan(1)] == [((), "gpu-none")]
+    with pytest.raises(rankfit.Error, match="a GPU is required, but no GPU is visible"):
+        rankfit.plan(1, require_gpu=True)
 
 
 @pytest.mark.parametrize(
