@@ -2,6 +2,9 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <exception>
+
 #include "api/run/sources.hpp"
 #include "backends/process/ancestry.hpp"
 #include "backends/process/farm_slots.hpp"
@@ -10,14 +13,36 @@
 
 namespace rankfit {
 
+namespace {
+
+/// Where the CPUs do not suffice for a slot on each GPU, there are as many slots as fit.
+NodeOutcome place_automatic_slots(const RunSources& sources, const PlaceOptions& options) {
+  std::exception_ptr first_failure;
+  for (std::optional<int> slots; slots != 0;) {
+    try {
+      return place_slots(slots, *sources.machine, *sources.devices, options);
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::input || options.plan.gpus_per_rank < 1) throw;
+      if (!slots) {
+        first_failure = std::current_exception();
+        slots = sources.devices->visible_gpus().gpus.size() / options.plan.gpus_per_rank;
+      }
+      slots = std::max(0, *slots - 1);
+    }
+  }
+  std::rethrow_exception(first_failure);
+}
+
+}  // namespace
+
 RunDecision decide_in_farm(const RunRequest& request, const PlaceOptions& options,
                            const Environment& inherited) {
   const PlacedProcess process{host_name(), ::getpid()};
   const RunSources sources = run_sources(request, process, inherited);
-  const std::optional<int> slots =
-      request.farm_slots == automatic_slots ? std::nullopt : request.farm_slots;
-  NodeOutcome node = in_context(
-      "--farm", [&] { return place_slots(slots, *sources.machine, *sources.devices, options); });
+  NodeOutcome node = in_context("--farm", [&] {
+    if (request.farm_slots == automatic_slots) return place_automatic_slots(sources, options);
+    return place_slots(request.farm_slots, *sources.machine, *sources.devices, options);
+  });
   RunDecision decision{.reports = true};
   if (!request.dry_run) {
     SlotRequest slot{farm_name(node.plan, inherited), static_cast<int>(node.plan.ranks.size()),

@@ -69,6 +69,7 @@ expect_equal "$(slots --topology preset:frontier)" 8
 expect_equal "$(slots --topology preset:frontier --gpus-per-rank 2)" 4
 expect_equal "$(slots --topology preset:frontier --gpus-per-rank 0)" 4
 expect_equal "$(slots --topology preset:frontier --gpus c1:00.0,d1:00.0)" 2
+expect_equal "$(slots --topology preset:frontier --cores-per-rank 20)" 3
 expect_equal "$(CUDA_VISIBLE_DEVICES=3 slots)" 1
 expect_exit 125 "did you mean 'auto'" rankfit run --farm atuo -- true
 
