@@ -1,4 +1,4 @@
-rankfit_component(api EXCEPT "^(c|mpi|scenario)/"
+rankfit_component(api EXCEPT "^(c|mpi|python|scenario)/"
   PUBLIC rankfit_backends
   PRIVATE nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp)
 add_subdirectory(c)

@@ -99,16 +99,20 @@ void Request::set(const OptionSetting& setting) {
   std::ranges::replace(name, '_', '-');
   const auto* const own = std::ranges::find(library_options, name, &LibraryOption::name);
   const bool of_run = std::ranges::count(run_option_names, name) > 0;
+  if (own == library_options.end() && !of_run && find_placement_option(name) == nullptr) {
+    refuse_unknown_option(setting.name);
+  }
+  // An empty list of GPUs must not come to mean all of them.
+  if (trim(setting.value).empty() && name != "reserve") {
+    refuse("{}: the value is empty", spell(OptionStyle::fields, name));
+  }
   if (own != library_options.end() || of_run) {
     in_context(spell(OptionStyle::fields, name), [&] {
-      if (trim(setting.value).empty()) refuse("the value is empty");
       if (!of_run) return own->set(*this, setting.value);
       std::ranges::find(run_options(), name, &RunOption::name)->set(run, setting.value);
     });
-  } else if (find_placement_option(name) != nullptr) {
-    set_option(run.placement, setting);
   } else {
-    refuse_unknown_option(setting.name);
+    set_option(run.placement, setting);
   }
   settings.push_back({std::move(name), setting.value});
 }

@@ -15,7 +15,7 @@ def _as_text(value: object) -> str:
         return os.fsdecode(value)
     if isinstance(value, Iterable) and not isinstance(value, str):
         return ",".join(map(_as_text, value))
-    return str(value)
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
 def _watch(raised: list[BaseException]) -> Generator[int, object, None]:

@@ -17,6 +17,7 @@ import rankfit
     ("keywords", "flags"),
     [
         ({}, ""),
+        ({"reserve": [], "cores_per_rank": 8 / 2}, "--cores-per-rank 4"),
         ({"ranks": 8, "reserve": "0,8"}, "-n 8 --reserve 0,8"),
         ({"reserve": range(0, 64, 8), "no_smt": True}, "--reserve 0,8,16,24,32,40,48,56 --no-smt"),
         ({"ranks": 4, "gpus_per_rank": 2, "no_smt": False}, "-n 4 --gpus-per-rank 2"),
@@ -81,6 +82,7 @@ def test_workers_get_this_processs_cpus_and_ordinals(monkeypatch: pytest.MonkeyP
         ({"cores_per_rnak": 2}, "no option 'cores_per_rnak'; did you mean 'cores_per_rank'"),
         ({"cores_per_rank": 2.5}, "cores_per_rank: '2.5' is not a whole number"),
         ({"reserve": "0\x008"}, "reserve: "),
+        ({"gpus": []}, "gpus: the value is empty"),
         ({"cpus": "devide"}, "did you mean 'divide'"),
         ({"cpus": "keep"}, "cannot be kept"),
         ({"mem": "lokal"}, "^mem: 'lokal'"),
