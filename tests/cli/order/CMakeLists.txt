@@ -8,3 +8,5 @@ rankfit_add_test(judge.order_high COMMAND ${here}/judge.sh high LABELS corpus re
 foreach(mpi IN LISTS RANKFIT_MPIS)
   rankfit_add_test(order.${mpi}.launcher LABELS mpi COMMAND ${here}/launchers.sh ${mpi})
 endforeach()
+rankfit_add_test(order.slurm.launcher LABELS slurm
+  COMMAND env SLURM_RIG_NODES=3 ${PROJECT_SOURCE_DIR}/tests/rigs/slurm/run.sh ${here}/launchers.sh slurm)
