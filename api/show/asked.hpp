@@ -1,6 +1,6 @@
 #pragma once
 
-#include "api/show/node_report.hpp"
+#include "api/show/job_report.hpp"
 #include "base/environment.hpp"
 
 namespace rankfit {
@@ -10,7 +10,9 @@ namespace rankfit {
 void add_what_was_asked(RankReport& report, const Environment& environment,
                         const PlanOptions& given);
 
-/// The options that `rankfit run` was given beside the placement options.
-std::vector<OptionSetting> other_run_options(const Environment& environment);
+/// Adds how the job was launched, from the environment of one of its ranks. `command` is the path
+/// of `rankfit` for the suggested line.
+void describe_launch(JobReport& job, const Launcher& launcher, const Environment& environment,
+                     const std::string& command);
 
 }  // namespace rankfit

@@ -22,6 +22,7 @@ struct JobReport {
   std::string mpi_library;
   Relaunch relaunch;                             ///< but for what the nodes tell
   std::vector<OptionSetting> other_run_options;  ///< that the job had beside the placement options
+  std::optional<int> job_ranks;  ///< how many the whole job has, if the report covers only one node
 
   /// The index of an equal layout, which is added if it is new.
   int intern(NodeLayout layout);

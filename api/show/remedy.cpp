@@ -64,6 +64,16 @@ std::vector<RunOptions> options_by_ranks(const JobReport& job, std::span<const F
   return groups;
 }
 
+/// A report of one node takes the job's other nodes to be like it. Their names are not known.
+void add_unseen_nodes(std::vector<NodeShare>& nodes, int job_ranks) {
+  NodeShare other = nodes.front();
+  other.host.clear();
+  for (int left = job_ranks - other.ranks; left > 0; left -= other.ranks) {
+    other.ranks = std::min(other.ranks, left);
+    nodes.push_back(other);
+  }
+}
+
 }  // namespace
 
 std::string Remedy::one_line() const {
@@ -88,6 +98,7 @@ Remedy remedy_for(const JobReport& job, std::span<const Finding> findings) {
     relaunch.nodes.push_back(
         {node.host, static_cast<int>(node.ranks.size()), layout.cores, layout.cpus, layout.gpus});
   }
+  add_unseen_nodes(relaunch.nodes, job.job_ranks.value_or(0));
   remedy.line = launch_line(relaunch);
   return remedy;
 }

@@ -72,6 +72,7 @@ std::string render_document(const JobReport& job, std::string_view format) {
                           {"nodes", job.nodes.size()},
                           {"threads", summary.threads},
                           {"gpus", summary.gpus}});
+  writer.field("job_ranks", job.job_ranks.value_or(summary.ranks));
   writer.field("now", score_document(summary.now));
   writer.field("best", score_document(summary.best));
   writer.field("assumed_modulo", summary.assumed_modulo);

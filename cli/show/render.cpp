@@ -37,6 +37,8 @@ std::string totals(const JobReport& job, const JobSummary& summary) {
       fmt::format("{} on {}", counted(summary.ranks, "rank"), counted(job.nodes.size(), "node"));
   if (summary.threads > 0) text += ", " + counted(summary.threads, "thread");
   text += summary.gpus > 0 ? ", " + counted(summary.gpus, "GPU") : ", no GPU";
+  if (job.job_ranks)
+    text += fmt::format(". The job's other nodes have {} more", *job.job_ranks - summary.ranks);
   if (!job.launcher.empty()) text += ". Launcher: " + job.launcher;
   if (!job.mpi_library.empty()) text += ". MPI library: " + job.mpi_library;
   return wrap(text + '.');

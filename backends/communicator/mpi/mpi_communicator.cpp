@@ -121,6 +121,13 @@ class MpiCommunicator final : public Communicator {
 }  // namespace
 
 std::unique_ptr<Communicator> mpi::duplicate(MPI_Comm comm) {
+  if (mpi::is_foreign()) {
+    throw Error(ErrorKind::preflight,
+                "the program uses " + mpi::loaded_release() +
+                    ", but librankfit_mpi was built for " +
+                    (mpi::built_for == mpi::Family::open_mpi ? "Open MPI" : "MPICH") +
+                    "; link a rankfit that was built with the program's MPI");
+  }
   // Before MPI_Init, a communicator that is not predefined can only have come from a session.
   int initialized = 0;
   MPI_Initialized(&initialized);

@@ -1,5 +1,5 @@
 #!/bin/bash
-# mpi.sh CUDA-STAND-IN-FOLDER CRAY-MPICH-STAND-IN
+# mpi.sh CUDA-STAND-IN-FOLDER CRAY-MPICH-STAND-IN OTHER-HELPER-FOLDER LIBRARY-FOLDER
 # shellcheck source=tests/cli/show/lib.sh
 source "$RANKFIT_SOURCE/tests/cli/show/lib.sh"
 rig=$RANKFIT_SOURCE/tests/rigs/mpi/run.sh
@@ -19,7 +19,30 @@ table=$("$rig" "$own" 2,2 "$RANKFIT" show --check) && fail "$table"
 expect_in "$table" "node[0-1]: 2 nodes alike"
 expect_in "$table" "warning unbound, ranks 0-3" # without colour, though the launcher gives a terminal
 
-expect_exit 1 "started 2 ranks, but MPI counts 1" "$rig" "$other" 2 "$RANKFIT" show
+echo "Under the other MPI's launcher each node reports, and its line starts the whole job"
+json=$("$rig" "$other" 2,1 "$RANKFIT" show --format json)
+expect_equal "$(jq -sc 'map([[.ranks[].rank], .job_ranks, .mpi_library]) | sort' <<<"$json")" \
+  '[[[0,1],3,null],[[2],3,null]]'
+expect_in "$(jq -r '.remedy // empty' <<<"$json")" " -n 3 "
+
+echo "With a helper for each MPI, and one that cannot start, both launchers give one report"
+helpers=$work/libexec/rankfit
+mkdir -p "$helpers"
+cp "$RANKFIT" "$work/rankfit"
+expect_exit 0 "2 ranks on 1 node" "$rig" "$own" 2 "$work/rankfit" show
+expect_exit 0 "--threads needs" "$work/rankfit" show --threads
+ln -s /bin/false "$helpers/rankfit-show-absent"
+ln -s "$(dirname "$RANKFIT")"/libexec/rankfit/rankfit-show* "$helpers"
+ln -s "$3/show_helper_$other" "$helpers/rankfit-show-$other"
+expect_exit 0 "3 ranks on 2 nodes" "$rig" "$own" 2,1 "$work/rankfit" show
+expect_exit 0 "3 ranks on 2 nodes" "$rig" "$other" 2,1 "$work/rankfit" show
+
+echo "A program of the other MPI is told so"
+"mpicc.$other" -o "$work/foreign" "$RANKFIT_SOURCE/docs/examples/pick.c" \
+  -I"$RANKFIT_SOURCE"/{api,api/mpi,base}/include -L"$4" -Wl,-rpath,"$4" -lrankfit_mpi -lrankfit
+output=$("$rig" "$other" 2 "$work/foreign" 2>&1) && fail "$output"
+expect_in "$output" "but librankfit_mpi was built for"
+
 output=$("$rig" "$own" 2,1 env RANKFIT_TOPOLOGY=absent.xml "$RANKFIT" show 2>&1) && fail "$output"
 expect_equal "$(grep -c absent.xml <<<"$output")" 1
 

@@ -4,6 +4,9 @@
 source "$RANKFIT_SOURCE/tests/cli/show/lib.sh"
 need_two_cores
 export LD_LIBRARY_PATH=$1 STAND_IN_GPUS=0000:a1:00.0,0000:a2:00.0,0000:a3:00.0,0000:a4:00.0
+for type in none pmi2 pmix; do
+  expect_exit 0 "2 ranks on 1 node" srun -n 2 --mpi=$type "$RANKFIT" show
+done
 export SLURM_MPI_TYPE=pmi2
 [[ $("$RANKFIT" show) != *"Open MPI"* ]] || SLURM_MPI_TYPE=pmix
 

@@ -1,38 +1,13 @@
-#include "cli/show/helper/observe.hpp"
+#include "api/show/observe.hpp"
 
-#include <exception>
 #include <rankfit/apply.hpp>
 #include <rankfit/live_devices.hpp>
 
-#include "backends/process/affinity.hpp"
 #include "backends/topology_source/sysfs/tree.hpp"
 #include "base/fail.hpp"
 
-namespace rankfit::cli {
+namespace rankfit {
 namespace {
-
-std::vector<CpuSet> openmp_thread_masks() {
-  std::vector<CpuSet> masks;
-  std::exception_ptr failure;  // none may leave the region
-#pragma omp parallel
-  {
-#pragma omp critical
-    masks.emplace_back();
-#pragma omp barrier
-    // This schedule gives each thread the iteration with its own number.
-#pragma omp for schedule(static, 1)
-    for (CpuSet& mask : masks) {
-      try {
-        mask = thread_affinity(0).value_or(CpuSet());
-      } catch (...) {
-#pragma omp critical
-        failure = std::current_exception();
-      }
-    }
-  }
-  if (failure) std::rethrow_exception(failure);
-  return masks;
-}
 
 void observe_memory(RankReport& report) {
   const std::string status = sysfs::Tree().text("proc/self/status").value_or("");
@@ -51,10 +26,11 @@ void observe_memory(RankReport& report) {
 
 }  // namespace
 
-RankReport observe_process(int rank, const TopologySource& machine, NicsInUse nics, bool threads) {
+RankReport observe_process(int rank, const TopologySource& machine, NicsInUse nics,
+                           std::vector<CpuSet> threads) {
   RankReport report{.state = {.rank = rank, .nics = std::move(nics.names)},
                     .nic_source = std::move(nics.source)};
-  if (threads) report.state.threads = openmp_thread_masks();
+  report.state.threads = std::move(threads);
   report.state.process = machine.process();  // before a GPU driver starts threads of its own
   observe_memory(report);
   report.state.devices = in_context(report.state.process.host, [] {
@@ -63,4 +39,4 @@ RankReport observe_process(int rank, const TopologySource& machine, NicsInUse ni
   return report;
 }
 
-}  // namespace rankfit::cli
+}  // namespace rankfit

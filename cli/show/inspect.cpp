@@ -1,40 +1,29 @@
-#include "cli/show/helper/inspect.hpp"
+#include "cli/show/inspect.hpp"
 
 #include <rankfit/collectives.hpp>
 #include <rankfit/live_topology.hpp>
 
+#include "api/run/node_ranks.hpp"
 #include "api/show/asked.hpp"
 #include "api/show/collect.hpp"
+#include "api/show/observe.hpp"
 #include "base/posix/process_environment.hpp"
-#include "base/text.hpp"
 #include "cli/output/terminal.hpp"
-#include "cli/show/helper/observe.hpp"
 #include "cli/show/render.hpp"
 
 namespace rankfit::cli {
 namespace {
 
-void describe_launch(JobReport& job, const Inspection& inspection, const Environment& environment) {
-  const LauncherKind kind = inspection.launcher.kind;
-  if (kind != LauncherKind::none) job.launcher = to_string(kind);
-  job.mpi_library = inspection.mpi_library;
-  job.other_run_options = other_run_options(environment);
-  job.relaunch = {
-      .launcher = kind,
-      .slurm_cpus = parse_integer(lookup(environment, "SLURM_CPUS_ON_NODE").value_or("")),
-      .slurm_gpus = environment.contains("SLURM_STEP_GPUS"),
-      .rankfit = inspection.command,
-      .program = {inspection.command, "show", "--check"}};
-}
-
 int report_job(Communicator& ranks, const Inspection& inspection) {
   const ShowOptions& options = inspection.options;
   const Environment environment = process_environment();
   const std::unique_ptr<TopologySource> machine = live_topology();
+  const bool shows_threads =
+      inspection.thread_masks && (options.threads || environment.contains("OMP_NUM_THREADS"));
   const auto observe = [&] {
-    RankReport report = observe_process(inspection.rank, *machine,
-                                        nics_in_use(inspection.written_by_mpi_init, environment),
-                                        options.threads || environment.contains("OMP_NUM_THREADS"));
+    RankReport report = observe_process(
+        inspection.rank, *machine, nics_in_use(inspection.written_by_mpi_init, environment),
+        shows_threads ? inspection.thread_masks() : std::vector<CpuSet>());
     add_what_was_asked(report, environment, options.placement);
     return report;
   };
@@ -50,7 +39,8 @@ int report_job(Communicator& ranks, const Inspection& inspection) {
   auto job = collect_report(ranks, *machine, observe, {layout, options.format == "svg"});
   return broadcast(ranks, agree(ranks, [&]() -> std::optional<int> {
                      if (!job) return std::nullopt;
-                     describe_launch(*job, inspection, environment);
+                     describe_launch(*job, inspection.launcher, environment, inspection.command);
+                     job->mpi_library = inspection.mpi_library;
                      print(render_report(*job, options));
                      return options.check && has_warning(*job) ? 1 : 0;
                    }));
@@ -68,6 +58,12 @@ int inspect(Communicator& ranks, const Inspection& inspection) {
     });
     return error.kind() == ErrorKind::input ? 2 : 1;
   }
+}
+
+int inspect_own_node(Inspection inspection) {
+  const NodeRanks ranks = connect_node_ranks({.purpose = "show"});
+  inspection.rank = inspection.launcher.world_rank.value_or(ranks.local.rank);
+  return inspect(*ranks.communicator, inspection);
 }
 
 }  // namespace rankfit::cli

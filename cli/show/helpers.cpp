@@ -1,0 +1,91 @@
+#include "cli/show/helpers.hpp"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdlib>
+#include <set>
+
+#include "api/show/mpi_choice.hpp"
+#include "base/posix/argument_vector.hpp"
+#include "base/posix/descriptor.hpp"
+#include "base/posix/files.hpp"
+#include "base/posix/process_environment.hpp"
+#include "base/posix/system_failure.hpp"
+
+namespace rankfit::cli {
+namespace {
+
+/// Sorted, so that every rank chooses the same.
+std::set<std::string> installed_helpers(const std::filesystem::path& command) {
+  std::set<std::string> helpers;
+  for (const char* folder : {"libexec/rankfit", RANKFIT_BIN_TO_LIBEXEC "/rankfit"}) {
+    std::error_code absent;
+    for (const auto& file :
+         std::filesystem::directory_iterator(command.parent_path() / folder, absent)) {
+      if (file.path().filename().string().starts_with("rankfit-show"))
+        helpers.insert(file.path().lexically_normal());
+    }
+    if (!helpers.empty()) break;
+  }
+  return helpers;
+}
+
+/// The library depends on the modules that the user has loaded, so only the helper itself can say.
+/// The answer is empty if it does not start.
+std::string mpi_release_of(const std::string& helper) {
+  std::array<int, 2> ends{};
+  if (::pipe2(ends.data(), O_CLOEXEC) != 0) fail_to("ask " + helper + " for its MPI");
+  const Descriptor answer(ends[0]);
+  Descriptor output(ends[1]);
+  posix_spawn_file_actions_t actions;
+  ::posix_spawn_file_actions_init(&actions);
+  ::posix_spawn_file_actions_adddup2(&actions, output.get(), STDOUT_FILENO);
+  ::posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+  std::vector<std::string> words{helper, "mpi-library"};
+  pid_t child = 0;
+  const int failure = ::posix_spawn(&child, helper.c_str(), &actions, nullptr,
+                                    argument_vector(words).data(), ::environ);
+  ::posix_spawn_file_actions_destroy(&actions);
+  if (failure != 0) return {};
+  output = Descriptor();
+  std::string release = read_to_end(answer.get()).value_or("");
+  ::waitpid(child, nullptr, 0);
+  return release;
+}
+
+}  // namespace
+
+std::optional<std::string> choose_show_helper(const std::filesystem::path& command,
+                                              LauncherKind launcher) {
+  // These libraries read their variables as they load, which is too soon for a helper to act.
+  ::unsetenv("MPICH_GPU_SUPPORT_ENABLED");  // Cray MPICH would demand its GPU transport library
+  ::setenv("OMP_WAIT_POLICY", "PASSIVE", 1);
+  ::setenv("MPICH_OFI_NIC_VERBOSE", "2", 1);
+
+  std::optional<std::string> first;
+  for (const std::string& helper : installed_helpers(command)) {
+    const std::string release = mpi_release_of(helper);
+    if (release.empty()) continue;
+    if (!starts_mpi(launcher) || can_start_mpi(release, launcher, process_environment()))
+      return helper;
+    if (!first) first = helper;
+  }
+  return first;
+}
+
+void exec_show_helper(const std::string& helper, const std::string& command,
+                      const ShowOptions& options) {
+  // The helper takes its first argument for the command's name in the remedy.
+  std::vector<std::string> words = helper_arguments(options);
+  words.insert(words.begin(), command);
+  ::execv(helper.c_str(), argument_vector(words).data());
+  const int code = errno;
+  fail_to("start " + helper, code);
+}
+
+}  // namespace rankfit::cli
