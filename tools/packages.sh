@@ -6,7 +6,7 @@ build_packages=(
   libfmt-dev libhwloc-dev libpugixml-dev libyaml-cpp-dev nlohmann-json3-dev libopenmpi-dev openmpi-bin
 )
 test_packages=(
-  libboost-test-dev libbenchmark-dev liblemon-dev gfortran libmpich-dev mpich hwloc-nox iproute2
+  libboost-test-dev libbenchmark-dev liblemon-dev libscotch-dev gfortran libmpich-dev mpich hwloc-nox iproute2
   jq make python3 time file dpkg-dev git procps bzip2 strace
 )
 rig_packages=(slurmctld slurmd slurm-client munge qemu-system-x86 cpio numactl xz-utils)

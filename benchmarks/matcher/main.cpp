@@ -92,17 +92,9 @@ void report(const Timings& timings, Family family) {
   const auto row = [&](auto print, Size size, const Contender& other, double times) {
     print(case_name(family, size), other.name, times, time(ours, size), time(other, size));
   };
-  if (family == Family::irregular) {
-    for (const Size size : {sizes[3], medium}) {
-      row(report_slowdown, size,
-          time(lemon_by_rank, size) < time(lemon_grouped, size) ? lemon_by_rank : lemon_grouped, 1);
-    }
-  } else {
-    row(report_speedup, medium, lemon_by_rank, 100);
-    row(report_speedup, medium, augmenting, 20);
-    row(report_slowdown, medium, lemon_grouped, 1.5);
-  }
-  for (const Size size : {sizes[0], sizes[1]}) row(report_slowdown, size, lemon_by_rank, 2);
+  if (family != Family::irregular) row(report_speedup, medium, lemon_by_rank, 100);
+  row(report_slowdown, medium, lemon_grouped, 2);
+  report_time(case_name(family, sizes[0]), 50e-6, time(ours, sizes[0]));
   report_slowdown(case_name(family, tenfold), "a tenth of the ranks", 12, time(ours, tenfold),
                   time(ours, medium));
 

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <hwloc.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <rankfit/load_topology.hpp>
 #include <rankfit/plan.hpp>
@@ -44,6 +45,27 @@ void compare_plans(const std::string& file) {
   }
 }
 
+/// The slowest of all plans with two to eight GPUs a rank, none of them shared.
+void time_gpu_sets(const std::string& file) {
+  const Topology machine = load_topology(file);
+  const int gpus = static_cast<int>(machine.gpus().size());
+  Timings timings;
+  std::vector<std::string> names;
+  for (int size = 2; size <= 8; ++size) {
+    for (int ranks = 1; ranks * size <= gpus; ++ranks) {
+      timings.add(names.emplace_back(fmt::format("{} x {}", ranks, size)), [&, ranks, size] {
+        benchmark::DoNotOptimize(plan(machine, ranks, {.gpus_per_rank = size}));
+      });
+    }
+  }
+  timings.run(0.01, 3);
+  const std::string slowest =
+      std::ranges::max(names, {}, [&](const std::string& name) { return timings.seconds(name); });
+  report_time(fmt::format("the slowest plan with GPU sets on {}, {} GPUs",
+                          std::filesystem::path(file).stem().string(), slowest),
+              5e-3, timings.seconds(slowest));
+}
+
 void compare_simulations(const std::string& scenario) {
   std::vector<ScenarioNode> tenth = read_scenario(scenario);
   std::vector<ScenarioNode> whole = tenth;
@@ -61,7 +83,11 @@ void compare_simulations(const std::string& scenario) {
 }  // namespace rankfit::benchmarks
 
 int main(int argc, char** argv) try {
-  for (int file = 2; file < argc; ++file) rankfit::benchmarks::compare_plans(argv[file]);
+  for (int file = 2; file < argc; ++file) {
+    const bool has_many_gpus = rankfit::load_topology(argv[file]).gpus().size() >= 16;
+    (has_many_gpus ? rankfit::benchmarks::time_gpu_sets
+                   : rankfit::benchmarks::compare_plans)(argv[file]);
+  }
   if (argc > 1) rankfit::benchmarks::compare_simulations(argv[1]);
   return 0;
 } catch (const std::exception& error) {

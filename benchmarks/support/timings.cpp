@@ -66,6 +66,11 @@ void report_speedup(std::string_view what, std::string_view beside, double times
              theirs / ours >= times ? "" : ", **missed**");
 }
 
+void report_time(std::string_view what, double limit, double ours) {
+  fmt::print("| {} | | under {} | {}{} |\n", what, duration(limit), duration(ours),
+             ours < limit ? "" : ", **missed**");
+}
+
 void report_slowdown(std::string_view what, std::string_view beside, double times, double ours,
                      double theirs) {
   fmt::print("| {} | {} | at most {}x its time | {}x ({} against {}){} |\n", what, beside, times,

@@ -28,6 +28,9 @@ class Timings {
 void report_speedup(std::string_view what, std::string_view beside, double times, double ours,
                     double theirs);
 
+/// For a target of at most `limit` seconds.
+void report_time(std::string_view what, double limit, double ours);
+
 /// For a target of at most `times` times the other's time.
 void report_slowdown(std::string_view what, std::string_view beside, double times, double ours,
                      double theirs);

@@ -98,8 +98,10 @@ bool does_harm(const DecidedNode& before, const Faults& had, const DecidedNode& 
   const auto [shared, heaviest] = gpu_sharing(after.decision);
   if (shared > shared_before || heaviest > heaviest_before) return true;
   return std::ranges::any_of(has.all(), [&](const Fault& fault) {
-    const bool was_warning =
-        had.has(fault.code) && severity_in_decision(fault, before.origin()) == Severity::warning;
+    const bool was_warning = std::ranges::any_of(had.all(), [&](const Fault& old) {
+      return old.code == fault.code &&
+             severity_in_decision(old, before.origin()) == Severity::warning;
+    });
     return severity_in_decision(fault, after.origin()) == Severity::warning && !was_warning;
   });
 }

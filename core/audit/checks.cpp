@@ -46,7 +46,7 @@ Severity severity_in_decision(const Fault& fault, Origin origin) {
   const bool warns = code == "gpu-isolated" || code == "gpus-unlike" || code == "partial-node" ||
                      (origin == Origin::planned ? code == "shared-core" || code == "oversubscribed"
                                                 : code == "gpu-remote");
-  return warns ? Severity::warning : Severity::note;
+  return warns && !fault.is_slight ? Severity::warning : Severity::note;
 }
 
 Severity severity_in_audit(const Fault& fault, const Faults& now, const Faults& best) {

@@ -51,6 +51,7 @@ struct Fault {
   std::vector<int> ranks;  ///< local, ascending
   std::string message;
   bool is_excused = false;  ///< it is right for these ranks, or no placement could mend it
+  bool is_slight = false;   ///< only an audit may make it a warning
 };
 
 /// How bad a placement is in one respect. Less is better.
@@ -89,7 +90,7 @@ void check_nics(const PlacedNode& node, Faults& faults);
 void check_use(const PlacedNode& node, Faults& faults);
 void check_machine(const PlacedNode& node, Faults& faults);
 
-/// Whether the rank has a local GPU, and none in a package without its CPUs.
+/// Whether the rank has a local GPU, and none that is known to be farther.
 bool is_local_to_gpus(const Placement& rank);
 
 /// Partitions may share an id (MIG) or a UUID (CPX), but not both.

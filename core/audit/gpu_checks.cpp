@@ -25,6 +25,14 @@ void check_distances(const PlacedNode& node, Faults& faults) {
               }),
               by_farthest ? "some or all of their cores are on another NUMA node than their GPU"
                           : "their GPU is on another NUMA node of their socket"});
+  faults.add(
+      {.code = "gpu-remote",
+       .ranks = node.ranks_where([](const Placement& rank) {
+         return has_gpu_at(rank, Distance::local) && has_gpu_at(rank, Distance::package) &&
+                !has_remote_gpu(rank);
+       }),
+       .message = "one of their GPUs is local, and another is on another NUMA node of their socket",
+       .is_slight = true});
   const std::vector<int> remote = node.ranks_where(has_remote_gpu);
   faults.add({"gpu-remote", remote,
               by_farthest ? "some or all of their cores are on another socket than a GPU of theirs"
@@ -120,7 +128,8 @@ void check_device_cgroups(const PlacedNode& node, Faults& faults) {
 }  // namespace
 
 bool is_local_to_gpus(const Placement& rank) {
-  return has_gpu_at(rank, Distance::local) && !has_remote_gpu(rank);
+  return has_gpu_at(rank, Distance::local) && !has_gpu_at(rank, Distance::package) &&
+         !has_remote_gpu(rank);
 }
 
 std::map<GpuKey, int> gpu_loads(std::span<const Placement> ranks) {

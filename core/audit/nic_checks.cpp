@@ -14,13 +14,13 @@ struct NicReach {
   PathType from_gpu = PathType::dis;
 };
 
-NicReach reach_of(const Topology& topology, const CpuSet& cpus, const PciLocation* gpu,
+NicReach reach_of(const Topology& topology, const CpuSet& cpus, const GpuLocations& gpus,
                   const std::vector<const Nic*>& nics) {
   NicReach reach;
   for (const Nic* nic : nics) {
     reach.from_cpus = std::min(reach.from_cpus, topology.distance(cpus, nic->location));
-    if (gpu == nullptr) continue;
-    reach.from_gpu = std::min(reach.from_gpu, path_between(*gpu, nic->location).type);
+    for (const PciLocation* gpu : gpus)
+      reach.from_gpu = std::min(reach.from_gpu, path_between(*gpu, nic->location).type);
   }
   return reach;
 }
@@ -32,9 +32,9 @@ void check_nics_of(const PlacedNode& node, const Placement& rank,
   for (const PlacedNic& placed : rank.nics) {
     if (const auto offer = find_nic(topology, placed.name)) nics.push_back(offer->nic);
   }
-  const PciLocation* gpu = rank.gpus.empty() ? nullptr : topology.locate(nearest_gpu(rank)->id);
-  const NicReach now = reach_of(topology, rank.cpus, gpu, nics);
-  const NicReach best = reach_of(topology, rank.cpus, gpu, on_offer);
+  const GpuLocations gpus = nearest_gpu_locations(topology, rank);
+  const NicReach now = reach_of(topology, rank.cpus, gpus, nics);
+  const NicReach best = reach_of(topology, rank.cpus, gpus, on_offer);
 
   // A NIC that is right for the GPU is right: the fault, if any, is then gpu-remote.
   const bool gpu_could_gain = best.from_gpu < now.from_gpu && now.from_gpu != PathType::dis;

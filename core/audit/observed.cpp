@@ -102,14 +102,13 @@ NodeRequest request_of(const Topology& topology, std::span<const RankState> stat
 
 std::vector<PlacedNic> nics_named(const Topology& topology, const RankState& state,
                                   const Placement& rank) {
-  const PciLocation* const gpu =
-      rank.gpus.empty() ? nullptr : topology.locate(nearest_gpu(rank)->id);
+  const GpuLocations gpus = nearest_gpu_locations(topology, rank);
   std::vector<PlacedNic> nics;
   for (const std::string& name : state.nics) {
     std::optional<NicOffer> offer = find_nic(topology, name);
     if (!offer || std::ranges::count(nics, offer->nic->name, &PlacedNic::name) > 0) continue;
     offer->name = offer->nic->name;
-    nics.push_back(placed_nic(topology, rank.cpus, gpu, *offer));
+    nics.push_back(placed_nic(topology, rank.cpus, gpus, *offer));
   }
   return nics;
 }

@@ -8,20 +8,6 @@
 #include "core/options/spelling.hpp"
 
 namespace rankfit {
-namespace {
-
-/// A node with under a quarter of the largest one's cores holds the system's own, as on the A64FX.
-int ordinary_numa_nodes(const Topology& topology, const CpuSet& pool) {
-  int largest = 0;
-  for (const NumaDomain& domain : topology.domains()) {
-    if (domain.cpus.intersects(pool)) largest = std::max(largest, domain.cpus.size());
-  }
-  return static_cast<int>(std::ranges::count_if(topology.domains(), [&](const NumaDomain& domain) {
-    return domain.cpus.intersects(pool) && 4 * domain.cpus.size() >= largest;
-  }));
-}
-
-}  // namespace
 
 RankFacts unbound_rank(const Topology& topology, const PlanOptions& options) {
   RankFacts rank{.process = {"", topology.allowed_cpus(), topology.allowed_cpus()},
@@ -65,7 +51,7 @@ NodeRoom room_for(const NodeRequest& request) {
   if (!mapping.pattern.limits.empty()) {
     room.by_default = PatternMapper(topology, gpus, pool, mapping).room();
   } else if (gpus.gpus.empty()) {
-    room.by_default = ordinary_numa_nodes(topology, pool);
+    room.by_default = static_cast<int>(by_numa_node(topology, pool, true).size());
   } else {
     room.by_default = static_cast<int>(gpus.gpus.size()) / gpus.view_of(0).count;
   }

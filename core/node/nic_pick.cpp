@@ -39,12 +39,16 @@ struct Route {
   Path path;
 };
 
-Route route_to(const Topology& topology, const CpuSet& cpus, const PciLocation* gpu,
+Route route_to(const Topology& topology, const CpuSet& cpus, const GpuLocations& gpus,
                const Nic& nic) {
-  if (gpu != nullptr) {
+  std::optional<Route> best;
+  for (const PciLocation* gpu : gpus) {
     const Path path = path_between(*gpu, nic.location);
-    return {nic_nearness(topology, *gpu, nic.location, path.type), path};
+    const NicNearness nearness = nic_nearness(topology, *gpu, nic.location, path.type);
+    if (!best || std::pair(nearness, -path.mbps) < std::pair(best->nearness, -best->path.mbps))
+      best = {nearness, path};
   }
+  if (best) return *best;
   const Distance distance = topology.distance(cpus, nic.location);
   Path path = path_from_memory(std::nullopt, nic.location);
   if (distance != Distance::local) path.type = PathType::sys;
@@ -79,45 +83,49 @@ class NicPicker {
  private:
   [[nodiscard]] int wanted_by(int rank) const { return request_.ranks[rank].request.nics; }
 
-  /// The GPU that the rank's next NIC is chosen for, or null. One NIC goes beside the nearest of a
-  /// rank's GPUs, and several spread over them.
-  [[nodiscard]] const PciLocation* next_gpu(int rank) const {
+  /// The GPUs that the rank's next NIC may be beside. One NIC goes beside one of the nearest, and
+  /// several spread over all.
+  [[nodiscard]] GpuLocations next_gpus(int rank) const {
     const GpuSet& set = bindings_[rank].gpus;
-    if (set.empty()) return nullptr;
-    if (wanted_by(rank) > 1)
-      return &gpus_.gpus[set[ranks_[rank].nics.size() * set.size() / wanted_by(rank)]].location;
-    return &gpus_.gpus[gpus_.view_of(rank).list[nearest_gpu(ranks_[rank])->ordinal]].location;
+    const Placement& placed = ranks_[rank];
+    if (wanted_by(rank) > 1 && !set.empty())
+      return {&gpus_.gpus[set[placed.nics.size() * set.size() / wanted_by(rank)]].location};
+    GpuLocations locations;
+    for (const PlacedGpu& gpu : placed.gpus) {
+      if (wanted_by(rank) == all_devices || gpu.distance == placed.gpus.front().distance)
+        locations.push_back(&gpus_.gpus[gpus_.view_of(rank).list[gpu.ordinal]].location);
+    }
+    return locations;
   }
 
   void give_one_more(std::span<const int> wanting) {
+    std::vector<GpuLocations> gpus(wanting.size());
+    std::ranges::transform(wanting, gpus.begin(), [&](int rank) { return next_gpus(rank); });
     const Classes alike = classify(
         static_cast<int>(wanting.size()),
         [&](int at) {
-          const PciLocation* const gpu = next_gpu(wanting[at]);
-          return gpu == nullptr ? hash_of(ranks_[wanting[at]].cpus) : gpu->address().bus;
+          return gpus[at].empty() ? hash_of(ranks_[wanting[at]].cpus)
+                                  : gpus[at].front()->address().bus;
         },
         [&](int a, int b) {
           const Placement& one = ranks_[wanting[a]];
           const Placement& other = ranks_[wanting[b]];
-          const PciLocation* const gpu = next_gpu(wanting[a]);
-          return gpu == next_gpu(wanting[b]) && one.nics == other.nics &&
-                 (gpu != nullptr || one.cpus == other.cpus);
+          return gpus[a] == gpus[b] && one.nics == other.nics &&
+                 (!gpus[a].empty() || one.cpus == other.cpus);
         });
     CostTable costs(alike.count(), static_cast<int>(offers_.size()));
-    for (int group = 0; group < alike.count(); ++group)
-      allow_nearest(wanting[alike.first[group]], costs.row(group));
+    for (int group = 0; const int at : alike.first)
+      allow_nearest(wanting[at], gpus[at], costs.row(group++));
     const std::vector<int> chosen = assign(costs, alike, loads_);
     for (std::size_t at = 0; at < wanting.size(); ++at) {
       Placement& rank = ranks_[wanting[at]];
-      rank.nics.push_back(
-          placed_nic(request_.topology, rank.cpus, next_gpu(wanting[at]), offers_[chosen[at]]));
+      rank.nics.push_back(placed_nic(request_.topology, rank.cpus, gpus[at], offers_[chosen[at]]));
       ++loads_[chosen[at]];
     }
   }
 
   /// Allows the nearest NICs that the rank does not hold yet, at the cost of the bandwidth lost.
-  void allow_nearest(int rank, std::span<int> costs) const {
-    const PciLocation* const gpu = next_gpu(rank);
+  void allow_nearest(int rank, const GpuLocations& gpus, std::span<int> costs) const {
     std::vector<std::optional<Route>> routes(offers_.size());
     std::optional<NicNearness> nearest;
     int widest = 0;
@@ -128,7 +136,7 @@ class NicPicker {
       };
       if (std::ranges::any_of(ranks_[rank].nics, is_this)) continue;
       const Route& route =
-          routes[index].emplace(route_to(request_.topology, ranks_[rank].cpus, gpu, nic));
+          routes[index].emplace(route_to(request_.topology, ranks_[rank].cpus, gpus, nic));
       nearest = std::min(route.nearness, nearest.value_or(route.nearness));
       widest = std::max(widest, route.path.mbps);
     }
@@ -140,16 +148,9 @@ class NicPicker {
 
   void give_all(int local) {
     Placement& rank = ranks_[local];
-    for (const NicOffer& offer : offers_) {
-      const PciLocation* best = nullptr;
-      for (const int gpu : bindings_[local].gpus) {
-        const PciLocation& from = gpus_.gpus[gpu].location;
-        if (best == nullptr ||
-            path_between(from, offer.nic->location).beats(path_between(*best, offer.nic->location)))
-          best = &from;
-      }
-      rank.nics.push_back(placed_nic(request_.topology, rank.cpus, best, offer));
-    }
+    const GpuLocations gpus = next_gpus(local);
+    for (const NicOffer& offer : offers_)
+      rank.nics.push_back(placed_nic(request_.topology, rank.cpus, gpus, offer));
   }
 
   const NodeRequest& request_;
@@ -165,6 +166,16 @@ class NicPicker {
 const PlacedGpu* nearest_gpu(const Placement& rank) {
   if (rank.gpus.empty()) return nullptr;
   return &*std::ranges::min_element(rank.gpus, {}, &PlacedGpu::distance);
+}
+
+GpuLocations nearest_gpu_locations(const Topology& topology, const Placement& rank) {
+  GpuLocations locations;
+  for (const PlacedGpu& gpu : rank.gpus) {
+    const PciLocation* const location = topology.locate(gpu.id);
+    if (location != nullptr && gpu.distance == nearest_gpu(rank)->distance)
+      locations.push_back(location);
+  }
+  return locations;
 }
 
 std::optional<NicOffer> find_nic(const Topology& topology, std::string_view name) {
@@ -195,10 +206,10 @@ std::vector<NicOffer> offered_nics(const Topology& topology, const PlanOptions& 
   return offers;
 }
 
-PlacedNic placed_nic(const Topology& topology, const CpuSet& cpus, const PciLocation* gpu,
+PlacedNic placed_nic(const Topology& topology, const CpuSet& cpus, const GpuLocations& gpus,
                      const NicOffer& offer) {
   const Nic& nic = *offer.nic;
-  const Path path = route_to(topology, cpus, gpu, nic).path;
+  const Path path = route_to(topology, cpus, gpus, nic).path;
   std::vector<std::string> names{nic.name};
   names.insert(names.end(), nic.aliases.begin(), nic.aliases.end());
   return {offer.name, nic.location.address(), path.type, path.mbps, nic.fabric,

@@ -4,8 +4,13 @@
 
 namespace rankfit {
 
-/// The first of a rank's nearest GPUs, which a single NIC is chosen for; null if it has none.
+/// The first of a rank's nearest GPUs; null if it has none.
 const PlacedGpu* nearest_gpu(const Placement& rank);
+
+using GpuLocations = std::vector<const PciLocation*>;
+
+/// Where all of a rank's nearest GPUs sit. A single NIC may be beside any of them.
+GpuLocations nearest_gpu_locations(const Topology& topology, const Placement& rank);
 
 /// A NIC that ranks may get, with the name and the port under which it is handed on.
 struct NicOffer {
@@ -20,8 +25,9 @@ std::vector<NicOffer> offered_nics(const Topology& topology, const PlanOptions& 
 /// The NIC that answers to `name`, which may end in a port as in "mlx5_0:1"; or nothing.
 std::optional<NicOffer> find_nic(const Topology& topology, std::string_view name);
 
-/// The NIC as a rank has it: with the path from `gpu`, or from `cpus` if that is null.
-PlacedNic placed_nic(const Topology& topology, const CpuSet& cpus, const PciLocation* gpu,
+/// The NIC as a rank has it: with the best path from one of `gpus`, or from `cpus` if there is
+/// none.
+PlacedNic placed_nic(const Topology& topology, const CpuSet& cpus, const GpuLocations& gpus,
                      const NicOffer& offer);
 
 /// Fills in the NICs of `ranks`, whose CPUs and GPUs are set: for each, those nearest to its GPUs

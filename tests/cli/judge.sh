@@ -6,4 +6,5 @@ need_corpus
 
 files=("$RANKFIT_CORPUS"/machines/hwloc/*.xml)
 [[ $1 != ppr ]] || files=("$RANKFIT_CORPUS/machines/openmpi-ppr.json")
+[[ $1 != links ]] || files=()
 python3 "$RANKFIT_CORPUS/check/check" "$1" "$RANKFIT" "${files[@]}"

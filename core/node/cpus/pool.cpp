@@ -1,5 +1,7 @@
 #include "core/node/cpus/pool.hpp"
 
+#include <algorithm>
+
 #include "base/fail.hpp"
 #include "core/options/spelling.hpp"
 
@@ -43,6 +45,20 @@ CpuSet usable_cpus(const Topology& topology, const CpuSet& offered, const PlanOp
   const CpuSet scheduled = usable - topology.facts().isolated_cpus;
   if (!options.cpus && !scheduled.empty()) return scheduled;
   return usable;
+}
+
+std::vector<CpuSet> by_numa_node(const Topology& topology, const CpuSet& pool, bool ordinary_only) {
+  int largest = 0;
+  for (const NumaDomain& domain : topology.domains()) {
+    if (ordinary_only && domain.cpus.intersects(pool))
+      largest = std::max(largest, domain.cpus.size());
+  }
+  std::vector<CpuSet> parts;
+  for (const NumaDomain& domain : topology.domains()) {
+    if (domain.cpus.intersects(pool) && 4 * domain.cpus.size() >= largest)
+      parts.push_back(domain.cpus & pool);
+  }
+  return parts;
 }
 
 Units units_of(const Topology& topology, const CpuSet& cpus, Grain grain) {

@@ -11,6 +11,10 @@ namespace rankfit {
 /// that the machine lacks, or if the source names no cores.
 CpuSet usable_cpus(const Topology& topology, const CpuSet& offered, const PlanOptions& options);
 
+/// The parts of `pool` in each NUMA node. With `ordinary_only` it leaves out the nodes that have
+/// under a quarter of the largest one's CPUs: those are the system's own, as on the A64FX.
+std::vector<CpuSet> by_numa_node(const Topology& topology, const CpuSet& pool, bool ordinary_only);
+
 enum class Grain { cores, threads };
 
 /// What is handed out whole: the usable threads of a core, or one thread.

@@ -19,13 +19,14 @@ int cost_of_region(const CpuProblem& problem, const Region& region,
   int nearest = option.gpus.empty() ? 0 : CostTable::forbidden;
   for (const int gpu : option.gpus) {
     const PciLocation& device = problem.gpus.gpus[gpu].location;
-    const int tie = device.local_cpus.intersects(region.cpus) ? 0 : 1;
+    const int tie = (device.near_cpus.intersects(region.cpus) ? 0 : 1) +
+                    (device.local_cpus.intersects(region.cpus) ? 0 : 1);
     nearest =
         std::min(nearest, cost_of(farthest_distance(problem.topology, region.cpus, device)) + tie);
   }
   if (is_leaf) return nearest;
   // A rank without a GPU also spans a package rather than the whole machine.
-  constexpr int spanning = 8;
+  constexpr int spanning = 64;
   return nearest + (region.parent >= 0 || !option.gpus.empty() ? spanning : 2 * spanning);
 }
 
@@ -67,11 +68,16 @@ std::optional<RegionMatcher::Result> RegionMatcher::match(std::span<const int> f
                                       .parent = parents_,
                                       .preference = options_.preference(),
                                       .partner = &by_rank});
-  const MatchScore total = score(distances_, matching.shares, count);
-  if (total.unplaced > 0) return std::nullopt;
+  int placed = 0;
+  std::int64_t cost = 0;
+  for (const auto& [region, option, ranks] : matching.shares) {
+    placed += ranks;
+    cost += std::int64_t{ranks} * distance_part(distances_.row(region)[option]);
+  }
+  if (placed < count) return std::nullopt;
   // A move could take the room that a rank outside the leaves counts on.
   if (matching.shares.back().group < tree_.leaves) balance(matching.shares, free_units);
-  return Result{total.cost, deal(std::move(matching.shares), std::move(matching.partner_shares))};
+  return Result{cost, deal(std::move(matching.shares), std::move(matching.partner_shares))};
 }
 
 /// The matching does not mind which of two equally near leaves a rank is in. This moves ranks to

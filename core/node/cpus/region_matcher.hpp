@@ -23,7 +23,7 @@ class RegionMatcher {
   [[nodiscard]] const std::vector<int>& ranks() const { return ranks_; }
 
   struct Result {
-    std::int64_t cost = 0;
+    std::int64_t cost = 0;  ///< without its ties, which count for less than a larger share
     std::vector<RegionChoice> choices;  ///< in the order of ranks(); they follow the options' order
   };
 

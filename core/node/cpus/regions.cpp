@@ -7,16 +7,18 @@ namespace rankfit {
 namespace {
 
 /// Ranks without GPUs span NUMA nodes where they are fewer than those, and get more cores by it.
-bool gains_by_spanning(const CpuProblem& problem, std::span<const CpuSet> nodes) {
+void join_if_ranks_gain(const CpuProblem& problem, std::vector<CpuSet>& nodes) {
   if (!problem.may_span || !problem.gpus.gpus.empty() || problem.ranks() >= std::ssize(nodes) ||
       std::ranges::count(problem.cores, CpuProblem::flexible) < problem.ranks()) {
-    return false;
+    return;
   }
-  const std::size_t share = problem.topology.cores_of(problem.pool).size() / problem.ranks();
+  CpuSet joined;
+  for (const CpuSet& cpus : by_numa_node(problem.topology, problem.pool, true)) joined |= cpus;
+  const std::size_t share = problem.topology.cores_of(joined).size() / problem.ranks();
   std::size_t room = 0;
   for (const CpuSet& cpus : nodes)
     room += problem.topology.cores_of(cpus).size() / std::max<std::size_t>(share, 1);
-  return room < problem.cores.size();
+  if (room < problem.cores.size()) nodes = {joined};
 }
 
 void cut_along(std::vector<CpuSet>& sets, const CpuSet& cpuset) {
@@ -44,11 +46,8 @@ void add_parent(RegionTree& tree, const CpuSet& cpus) {
 }  // namespace
 
 RegionTree find_regions(const CpuProblem& problem, Grain grain) {
-  std::vector<CpuSet> sets;
-  for (const NumaDomain& domain : problem.topology.domains()) {
-    if (domain.cpus.intersects(problem.pool)) sets.push_back(domain.cpus & problem.pool);
-  }
-  if (gains_by_spanning(problem, sets)) sets = {problem.pool};
+  std::vector<CpuSet> sets = by_numa_node(problem.topology, problem.pool, false);
+  join_if_ranks_gain(problem, sets);
   for (const CpuSet& cpuset : std::set(problem.cpusets.begin(), problem.cpusets.end()))
     cut_along(sets, cpuset);
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <string>
 #include <unordered_map>
 
 namespace rankfit {
@@ -130,9 +131,12 @@ class ExactSetSearch {
     for (const int kind : candidate.kinds) classes_[kind].room -= times;
   }
 
-  [[nodiscard]] std::uint64_t state_key(int open) const {
-    std::uint64_t key = hash_in(hash_in(hash_of(ranks_left_), hash_of(spare_)), open);
-    for (const GpuClass& kind : std::span(classes_).subspan(open)) key = hash_in(key, kind.room);
+  /// All its numbers are below 2^16, as is_worth_searching() bounds the ranks and the GPUs.
+  [[nodiscard]] std::u16string state_key(int open) const {
+    std::u16string key(ranks_left_.begin(), ranks_left_.end());
+    key.append(spare_.begin(), spare_.end());
+    for (const GpuClass& kind : std::span(classes_).subspan(open))
+      key += static_cast<char16_t>(kind.room);
     return key;
   }
 
@@ -142,7 +146,7 @@ class ExactSetSearch {
       if (std::ranges::max(ranks_left_) > 0) return std::nullopt;
       return SetScore();
     }
-    const std::uint64_t key = state_key(open);
+    std::u16string key = state_key(open);
     if (const auto found = known_.find(key); found != known_.end()) return found->second.second;
     if ((steps_left_ -= steps_for_a_state) < 0) return std::nullopt;
 
@@ -160,7 +164,7 @@ class ExactSetSearch {
       }
       take(candidate, -1);
     }
-    return known_.emplace(key, best).first->second.second;
+    return known_.emplace(std::move(key), best).first->second.second;
   }
 
   std::optional<SetScore> by_closing(int open) {
@@ -180,7 +184,7 @@ class ExactSetSearch {
   std::vector<int> ranks_left_;  // of each group
   std::vector<int> spare_;       // the room that is still to stay unused, at each level of load
   std::vector<std::optional<SetScore>> best_of_group_;
-  std::unordered_map<std::uint64_t, Continuation> known_;
+  std::unordered_map<std::u16string, Continuation> known_;
   std::int64_t steps_left_ = 0;
 };
 

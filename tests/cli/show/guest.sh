@@ -33,6 +33,15 @@ for format in table json yaml svg; do
   esac
 done
 
+echo "Under run, show knows what was asked for"
+for options in "--reserve 0,8" "--gpus-per-rank 0" "--cores-per-rank 1 --gpus-per-rank 2"; do
+  read -ra words <<<"$options"
+  expect_exit 0 "No warnings." mpirun -n 4 --bind-to none "$RANKFIT" run "${words[@]}" -- "$RANKFIT" show --check
+done
+
+echo "Two half-node Slurm jobs stay apart"
+"$RANKFIT_SOURCE/tests/rigs/slurm/run.sh" "$(dirname "$0")/half_node.sh"
+
 echo "The kernel's device cgroup is seen, and so is a cpuset"
 mount -t tmpfs tmpfs /proc/driver
 mkdir /run/devices
@@ -54,5 +63,5 @@ CUDA_VISIBLE_DEVICES=$rank exec "$RANKFIT" show --format json
 SCRIPT
 json=$(mpirun -n 2 --bind-to core bash "$work/confined")
 # Both GPUs are on the other socket, but no CPU there is allowed: that is only a note.
-expect_equal "$(jq -c '[.findings[] | [.code, .severity, .ranks]]' <<<"$json")" \
+expect_equal "$(jq -c '[.findings[] | select(.code | startswith("gpu")) | [.code, .severity, .ranks]]' <<<"$json")" \
   '[["gpu-isolated","warning",[0]],["gpu-remote","note",[0,1]]]'

@@ -38,3 +38,4 @@ starts() {
   wc -l <starts.log
 }
 expect_equal "$(starts --gpus-per-rank 1)" 1
+expect_equal "$(starts --gpus-per-rank 2)" 2

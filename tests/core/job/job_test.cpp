@@ -61,6 +61,19 @@ BOOST_AUTO_TEST_CASE(oversubscribing_may_pass_slots_and_never_max_slots) {
   BOOST_TEST(refused(4'194'305, {}, "limit of 4194304"));
 }
 
+BOOST_AUTO_TEST_CASE(programs_without_patterns_are_planned_by_their_requests) {
+  const Plan job = plan_programs(
+      {{"a", testing::preset("juwels-booster")}},
+      {{.ranks = 4}, {.ranks = 2, .cores_per_rank = 1, .gpus_per_rank = 0}}, {.no_smt = true});
+  BOOST_TEST(cpus_of(job) == "18-23 6-11 42-47 30-35 0 12");
+  BOOST_TEST(buses_of(job) == "3 68 132 196 - -");
+}
+
+BOOST_AUTO_TEST_CASE(advice_must_do_no_harm_on_the_other_nodes) {
+  BOOST_TEST(mentions(finding(plan(two_hosts(), 2), "idle-gpus"), "gpus_per_rank=2"));
+  BOOST_TEST(!mentions(finding(plan(two_hosts(), 3), "idle-gpus"), "gpus_per_rank"));
+}
+
 BOOST_AUTO_TEST_CASE(programs_share_nodes_and_not_cores) {
   const Plan job =
       plan_programs(two_hosts(), {{2, "ppr:1:node"}, {3, "ppr:1:socket"}}, {.no_smt = true});

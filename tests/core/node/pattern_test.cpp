@@ -109,6 +109,20 @@ BOOST_AUTO_TEST_CASE(ranks_can_be_counted_by_gpu) {
   BOOST_TEST(buses_of(plan(sixteen_cores(), std::nullopt, {.map_by = "ppr:1:socket"})) == "2 1");
 }
 
+BOOST_AUTO_TEST_CASE(a_level_alone_deals_the_ranks_over_its_objects_as_open_mpi_does) {
+  BOOST_TEST(mapped("socket", 4) == "0-3 8-11 4-7 12-15");
+  BOOST_TEST(mapped("numa:PE=2", 5) == "0-1 4-5 8-9 12-13 2-3");
+  BOOST_TEST(mapped("slot:PE=3", 3) == "0-2 3-5 6-8");
+  BOOST_TEST(mapped("core", 3) == "0 1 2");
+  BOOST_TEST(mapped("numa:PE=4") == "0-3 4-7 8-11 12-15");
+  const auto hosts = [](const char* level, int ranks) {
+    return each_rank(plan(two_hosts(), ranks, {.map_by = level}),
+                     [](const Placement& rank) { return rank.host; });
+  };
+  BOOST_TEST(hosts("socket", 5) == "a a a a b");
+  BOOST_TEST(hosts("node", 3) == "a b a");
+}
+
 BOOST_AUTO_TEST_CASE(a_malformed_pattern_says_what_is_wrong) {
   const std::map<std::string, std::string> causes{{"ppr", "such as ppr:2:socket"},
                                                   {"ppr:socket", "not N:LEVEL"},

@@ -2,7 +2,7 @@
 #include <numeric>
 #include <set>
 
-#include "tests/core/fixtures.hpp"
+#include "tests/core/random_machines.hpp"
 
 using namespace rankfit;
 using namespace rankfit::tests;
@@ -10,30 +10,6 @@ using namespace rankfit::tests;
 BOOST_AUTO_TEST_SUITE(plan_promises)
 
 namespace {
-
-/// Up to `most_nodes` NUMA nodes, with GPUs anywhere or nowhere, and often only a part allowed.
-Topology random_machine(Dice& dice, int most_nodes, int most_gpus) {
-  const int packages = dice.between(1, 2);
-  const Shape shape{packages, dice.between(1, most_nodes / packages), dice.between(1, 2),
-                    dice.between(1, 4), dice.between(1, 2)};
-  std::vector<std::optional<int>> nodes(dice.between(0, most_gpus));
-  for (auto& node : nodes)
-    node = dice.one_in(6) ? std::nullopt
-                          : std::optional(dice.between(0, shape.packages * shape.numa - 1));
-  MachineFacts facts = with_gpus(machine_of(shape), nodes);
-  for (Gpu& gpu : facts.gpus) {
-    if (dice.one_in(3)) gpu.location.near_cpus = dice.one_of(facts.l3_caches);
-  }
-  if (dice.one_in(2)) {
-    facts.allowed.emplace();
-    for (const int cpu : dice.some_of(facts.cpus.to_vector())) facts.allowed->insert(cpu);
-  }
-  return Topology(facts);
-}
-
-int usable_cores(const Topology& machine, const CpuSet& cpus) {
-  return static_cast<int>(machine.cores_of(cpus & machine.allowed_cpus()).size());
-}
 
 /// Squared loads, not local, remote, and minus the smallest share; for ranks as (domain, GPU).
 std::array<int, 4> plan_merit(const Topology& machine,

@@ -1,0 +1,30 @@
+#!/bin/bash
+# The examples of version 0.1 build and run against today's installed package.
+# shellcheck source=tests/support/lib.sh
+source "$RANKFIT_SOURCE/tests/support/lib.sh"
+export ASAN_OPTIONS=detect_leaks=0
+project=$RANKFIT_SOURCE/tests/release/0.1
+
+if git -C "$RANKFIT_SOURCE" cat-file -e 5e651be 2>/dev/null; then
+  for example in "$project"/examples/*; do
+    git -C "$RANKFIT_SOURCE" show "5e651be:docs/examples/${example##*/}" | cmp - "$example"
+  done
+fi
+
+fortran=$(command -v gfortran || true)
+"$CMAKE" --install "$BUILD" --prefix "$work/installed" >/dev/null
+FFLAGS=$CFLAGS "$CMAKE" -G Ninja -S "$project" -B "$work/build" \
+  -DCMAKE_PREFIX_PATH="$work/installed" -DFORTRAN="$fortran"
+"$CMAKE" --build "$work/build"
+
+expect_equal "$("$work/build/examples/simulated_job")" "rank 4: cannot open my mesh
+the last of 6 ranks has 105 cells"
+expect_equal "$("$work/build/plan_job")" "one node: rank 7 on node0 has CPUs 40-47,104-111
+a job: rank 31 on b has CPUs 44-47
+two programs: rank 17 on b has CPUs 56-62,120-126"
+[[ -n $MPICC ]] || exit 0
+
+export LD_LIBRARY_PATH=$DRIVER RANKFIT_TOPOLOGY=preset:juwels-booster STAND_IN_GPUS=0000:44:00.0
+for pick in examples/pick pick_c ${fortran:+pick_fortran}; do
+  expect_exit 0 "rank 0: GPU 0000:44:00.0, ordinal 0" "$work/build/$pick"
+done
