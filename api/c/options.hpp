@@ -10,7 +10,9 @@ namespace rankfit::c {
 
 /// What a caller's settings come to.
 struct Request {
-  RunRequest run{.placement = PlanOptions()};
+  RunRequest run{.placement = {.style = OptionStyle::fields},
+                 .environment = {.style = OptionStyle::fields},
+                 .overrides = {.style = OptionStyle::fields}};
   std::optional<CpuPolicy> cpu_policy;  ///< each call has a default of its own
   bool require_gpu = false;
   std::optional<int> nodes;

@@ -8,7 +8,7 @@ add_library(rankfit_standalone OBJECT EXCLUDE_FROM_ALL
 target_link_libraries(rankfit_standalone PRIVATE fmt::fmt)
 target_compile_options(rankfit_standalone PRIVATE -O1 -fno-inline
   "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Xclang;-mno-constructor-aliases>")
-set_target_properties(rankfit_standalone PROPERTIES UNITY_BUILD OFF)
+set_target_properties(rankfit_standalone PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
 
 find_library(RANKFIT_STATIC_PUGIXML libpugixml.a)
 find_library(RANKFIT_STATIC_YAML_CPP libyaml-cpp.a)

@@ -1,4 +1,3 @@
 /* Debian's static yaml-cpp is compiled for programs, and reads this flag of glibc's in a way that a
    shared library cannot. With a private copy that is never set, it always counts atomically. */
-/* NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming) */
 __attribute__((visibility("hidden"))) char __libc_single_threaded = 0;

@@ -14,6 +14,7 @@ from support import GPUS, SOURCE, Installation, run
 def _plain_environment(monkeypatch: pytest.MonkeyPatch) -> None:
     for name in "RANKFIT_TOPOLOGY", "RANKFIT_OPTIONS", "CUDA_VISIBLE_DEVICES", "OMP_NUM_THREADS":
         monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("RANKFIT_CONFIG", "")  # no defaults of this machine's site
 
 
 @pytest.fixture

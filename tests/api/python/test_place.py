@@ -88,6 +88,11 @@ def test_a_rank_that_never_comes_is_named() -> None:
     assert caught.value.kind == "transport"
 
 
+def test_errors_name_keywords_and_not_flags() -> None:
+    with pytest.raises(rankfit.Error, match="local_rank and local_size are both needed"):
+        rankfit.place(local_size=2)
+
+
 def wait_until_blocked(process: subprocess.Popen[str]) -> None:
     """It has printed a line just before its call, and sleeps only inside that."""
     assert process.stdout is not None
