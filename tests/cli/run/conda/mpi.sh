@@ -22,8 +22,9 @@ app=${probe}_$family as_a_user
 
 # Only the launchers and what they start get the environment's libraries.
 mkdir lib
-ln -s "$prefix/lib/libmpi.so" lib/libmpich.so.12
-ln -s "$prefix/lib/libmpi.so" lib/libmpi_cxx.so.40 # Open MPI 4 links it unused, and 5 has none.
+# Debian's MPICH has another file name. Its Open MPI 4 links a C++ library that version 5 lacks.
+declare -A debian_names=([mpich]=libmpich.so.12 [openmpi]=libmpi_cxx.so.40)
+ln -s "$prefix/lib/libmpi.so" "lib/${debian_names[$family]}"
 for launcher in mpirun mpiexec; do
   # shellcheck disable=SC2016
   printf '#!/bin/bash\nPATH=$PATH:%q LD_LIBRARY_PATH=%q:%q:$LD_LIBRARY_PATH exec %q "$@"\n' \
@@ -74,10 +75,4 @@ if [[ $mpi != openmpi ]]; then
   expect_equal "$(each .mask)" "$last"
 fi
 
-built_for=mpich
-[[ $(rankfit show) != *"Open MPI"* ]] || built_for=openmpi
-if [[ $built_for == "$family" ]]; then
-  expect_show_mends "${unbound[@]}"
-else
-  expect_exit 1 "started 2 ranks, but MPI counts 1" "${unbound[@]}" rankfit show
-fi
+expect_show_mends "${unbound[@]}"
