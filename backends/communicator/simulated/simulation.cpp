@@ -144,8 +144,8 @@ void Simulation::run_rank(int rank) noexcept {
       FaultyCommunicator faulty(plain, options_.faults);
       program_(faulty);
     }
-  } catch (
-      const RankLeft&) {  // NOLINT(bugprone-empty-catch): ranks that wait for it report a deadlock
+  } catch (const RankLeft&) {  // NOLINT(bugprone-empty-catch)
+    // The ranks that wait for this one report a deadlock.
   } catch (...) {
     ranks_[rank].escaped = std::current_exception();
   }
