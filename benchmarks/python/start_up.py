@@ -6,7 +6,7 @@ import sys
 TIMED = "import time; start = time.perf_counter(); {}; print(time.perf_counter() - start)"
 CONTENDERS = {
     "rankfit": "import rankfit; rankfit.place(cpus='divide')",
-    "modules": "import ctypes, json, logging, typing",
+    "modules": "import ctypes, json, typing",
 }
 REPETITIONS = 25
 TARGET_MS = 50

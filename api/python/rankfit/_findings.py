@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import logging
+import sys
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple
-
-logger = logging.getLogger("rankfit")
 
 
 class Finding(NamedTuple):
@@ -29,7 +27,14 @@ def log(findings: Iterable[Finding], rank: int | None = None) -> None:
     """Logs warnings at WARNING and notes at INFO. Each record has the attribute `finding`."""
     speaker = "" if rank is None else f"rank {rank}: "
     for finding in findings:
-        level = logging.WARNING if finding.severity == "warning" else logging.INFO
-        logger.log(
-            level, "%s%s: %s", speaker, finding.code, finding.message, extra={"finding": finding}
-        )
+        line = f"{speaker}{finding.code}: {finding.message}"
+        log_line(line, is_warning=finding.severity == "warning", finding=finding)
+
+
+def log_line(line: str, *, is_warning: bool = False, **attributes: object) -> None:
+    # Importing logging is slow, and a program that has not done so has no handler for notes.
+    if is_warning or "logging" in sys.modules:
+        import logging
+
+        level = logging.WARNING if is_warning else logging.INFO
+        logging.getLogger("rankfit").log(level, line, extra=attributes)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ._call import Call
 from ._communicator import Communicator
 from ._error import Error
-from ._findings import logger
+from ._findings import log_line
 from ._handle import ORDER, Handle, c_number
 from ._library import library
 
@@ -77,5 +77,5 @@ def _renumbered(comm: MPI.Intracomm, order: Handle) -> MPI.Intracomm:
     fields = order.document()
     if fields["rank"] == 0:
         before, after = (fields[when]["inter_node_bytes"] for when in ("before", "after"))
-        logger.info("the new order has %d bytes between nodes, and the old one %d", after, before)
+        log_line(f"the new order has {after} bytes between nodes, and the old one {before}")
     return MPI.Intracomm(comm.Split(0, fields["rank"]))
