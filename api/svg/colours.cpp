@@ -1,11 +1,13 @@
 #include "api/svg/colours.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace rankfit::svg {
 
-Holders::Holders(const Topology& topology, std::span<const Placement> job)
-    : cores_(topology.cores().size()) {
+Holders::Holders(const Topology& topology, std::span<const Placement> job,
+                 std::span<const Finding> findings)
+    : findings_(findings), cores_(topology.cores().size()) {
   for (const Placement& rank : job) {
     if (rank.host != job.front().host) continue;
     all_.push_back(&rank);
@@ -18,6 +20,21 @@ Holders::Holders(const Topology& topology, std::span<const Placement> job)
 Holders::Ranks Holders::of_device(const GpuId& id) const {
   const auto found = devices_.find(id);
   return found == devices_.end() ? Ranks() : found->second;
+}
+
+std::string Holders::warnings(const Placement& rank) const {
+  std::string codes;
+  for (const Finding& finding : findings_) {
+    if (finding.severity == Severity::warning &&
+        std::ranges::binary_search(finding.ranks, rank.rank))
+      codes += (codes.empty() ? "" : ", ") + finding.code;
+  }
+  return codes;
+}
+
+bool Holders::any_warned(const Ranks& ranks) const {
+  return std::ranges::any_of(ranks,
+                             [&](const Placement* rank) { return !warnings(*rank).empty(); });
 }
 
 std::vector<std::string_view> Holders::colours(const Ranks& ranks, std::string_view plain) const {

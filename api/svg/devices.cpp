@@ -35,17 +35,71 @@ std::string short_model(const Gpu& gpu) {
   return std::string(to_string(gpu.vendor));
 }
 
-Shape device_row(const Leaf& leaf, int width) {
-  constexpr int inset = 7;
+/// Writes the name from `start` on, and the detail at the right.
+void add_device_texts(Shape& row, const Leaf& leaf, int start, int inset) {
   const Font name_font{11, leaf.gpu};
-  const int room = width - 2 * inset;
+  const int room = row.width - start - inset;
   const int name_width = std::min(room, text_width(leaf.name, name_font));
-  Shape row = box(width, row_height, leaf.colours, leaf.gpu ? 3 : row_height / 2);
-  row.add(label(leaf.name, name_width, row_height, name_font), inset, 0);
+  row.add(label(leaf.name, name_width, row_height, name_font), start, 0);
   if (const int rest = room - name_width - 4; rest > 0 && !leaf.detail.empty()) {
-    row.add(label(leaf.detail, rest, row_height, {10, false, Align::end}), width - inset - rest, 0);
+    row.add(label(leaf.detail, rest, row_height, {10, false, Align::end}), row.width - inset - rest,
+            0);
   }
+}
+
+/// A filled box, with the ordinal on a dark tab.
+Shape gpu_row(const Leaf& leaf, int width) {
+  constexpr int tab = 18;
+  Shape row = box(width, row_height, leaf.colours);
+  if (leaf.ordinal) {
+    row.elements += fmt::format(
+        "<g class=\"ordinal\"><path d=\"M0 0h{}v{}H0z\"/>\n<g fill=\"#ffffff\">{}</g></g>\n", tab,
+        row_height,
+        label(std::to_string(*leaf.ordinal), tab, row_height,
+              {*leaf.ordinal < 100 ? 11 : 9, true, Align::middle})
+            .elements);
+  }
+  add_device_texts(row, leaf, (leaf.ordinal ? tab : 0) + 4, 4);
+  if (leaf.warned) outline(row, warning_colour);
   return row;
+}
+
+/// A white tag with pointed ends, whatever its holders. They are the dots on it.
+Shape nic_row(const Leaf& leaf, int width) {
+  constexpr int point = row_height / 2;
+  constexpr std::size_t most_dots = 6;
+  Shape row{width, row_height,
+            fmt::format("<path d=\"M0 {0}L{0} 0H{1}L{2} {0}L{1} {3}H{0}z\" fill=\"#ffffff\" "
+                        "stroke=\"#57606a\"/>\n",
+                        point, width - point, width, row_height)};
+  int x = point + 3;
+  for (std::size_t dot = 0; dot < std::min(leaf.colours.size(), most_dots); ++dot, x += 7) {
+    row.elements +=
+        fmt::format("<circle cx=\"{}\" cy=\"{}\" r=\"5\" fill=\"{}\" stroke=\"#8c959f\"/>\n", x,
+                    point, leaf.colours[dot]);
+  }
+  add_device_texts(row, leaf, x + 2, point);
+  return row;
+}
+
+Shape device_row(const Leaf& leaf, int width) {
+  return leaf.gpu ? gpu_row(leaf, width) : nic_row(leaf, width);
+}
+
+/// As its first holder counts. A GPU without one has its index, unless the ranks count otherwise.
+std::optional<int> ordinal_of(const Topology& topology, const Holders& holders, const GpuId& id) {
+  const auto index_of = [&](const GpuId& gpu) {
+    return static_cast<int>(std::ranges::find(topology.gpus(), gpu, &Gpu::id) -
+                            topology.gpus().begin());
+  };
+  bool by_index = index_of(id) < std::ssize(topology.gpus());
+  for (const Placement* rank : holders.all()) {
+    for (const PlacedGpu& gpu : rank->gpus) {
+      if (gpu.id == id) return gpu.ordinal;
+      by_index = by_index && gpu.ordinal == index_of(gpu.id);
+    }
+  }
+  return by_index ? std::optional(index_of(id)) : std::nullopt;
 }
 
 /// The bridge `depth` steps below the root port. The port that a device is plugged into does not
@@ -102,6 +156,8 @@ std::vector<std::vector<Leaf>> leaves_by_domain(const Topology& topology, const 
   const auto add = [&](const GpuId& id, Leaf leaf, std::string_view plain) {
     const Holders::Ranks ranks = holders.of_device(id);
     leaf.colours = holders.colours(ranks, plain);
+    leaf.warned = holders.any_warned(ranks);
+    if (leaf.gpu) leaf.ordinal = ordinal_of(topology, holders, id);
     if (!ranks.empty()) leaf.detail = rank_numbers(ranks);
     const auto home = std::ranges::find(domains, leaf.location->local_cpus, &NumaDomain::cpus);
     leaves[home - domains.begin()].push_back(std::move(leaf));

@@ -12,6 +12,8 @@ struct Leaf {
   std::string name;
   std::string detail;  ///< the ranks that hold it, else its model or fabric
   std::vector<std::string_view> colours;
+  std::optional<int> ordinal;  ///< of a GPU
+  bool warned = false;
 };
 
 /// Every GPU and NIC, by the index of its domain; the last list has those near no single domain.

@@ -30,9 +30,10 @@ struct Cell {
 
 class Drawing {
  public:
-  Drawing(const Topology& topology, std::span<const Placement> ranks)
+  Drawing(const Topology& topology, std::span<const Placement> ranks, const DrawingMarks& marks)
       : topology_(topology),
-        holders_(topology, ranks),
+        reserved_(marks.reserved),
+        holders_(topology, ranks, marks.findings),
         leaves_(leaves_by_domain(topology, holders_)),
         domain_width_(topology.domains().size() > 2 || topology.packages().size() > 2
                           ? narrow_domain
@@ -65,8 +66,17 @@ class Drawing {
   [[nodiscard]] Shape core(int index) const {
     const Core& core = topology_.cores()[index];
     const bool allowed = topology_.allowed_cpus().intersects(core.cpus);
-    Shape shape = box(core_size, core_size, holders_.colours(holders_.of_core(index), "#cfe5fa"),
+    const Holders::Ranks& ranks = holders_.of_core(index);
+    const bool reserved = reserved_.intersects(core.cpus);
+    Shape shape = box(core_size, core_size,
+                      reserved && ranks.empty() ? std::vector{reserved_colour}
+                                                : holders_.colours(ranks, "#cfe5fa"),
                       core.efficiency ? core_size / 2 : 3);
+    if (reserved) {
+      shape.elements +=
+          fmt::format("<path d=\"M2 2L{0} {0}M2 {0}L{0} 2\" stroke=\"#d0d7de\"/>\n", core_size - 2);
+    }
+    if (holders_.any_warned(ranks)) outline(shape, warning_colour);
     shape.add(label(std::to_string(core.cpus.first()), core_size, core_size,
                     {core.cpus.first() < 1000 ? 10 : 8, false, Align::middle}),
               0, 0);
@@ -144,13 +154,25 @@ class Drawing {
     return flow(panels, row_width + most_columns * 2 * panel_padding, gap);
   }
 
+  [[nodiscard]] std::string key_to_marks() const {
+    std::string key;
+    if (!holders_.all().empty()) key += " White cores and GPUs are idle.";
+    if (!reserved_.empty()) key += " Crossed cores are reserved.";
+    if (!topology_.gpus().empty()) key += " A GPU's tab has its ordinal.";
+    if (holders_.any_warned(holders_.all())) key += " Red frames mark the ranks with warnings.";
+    return std::string(trim(key));
+  }
+
   [[nodiscard]] Shape legend(int width) const {
     std::vector<Shape> chips;
     for (const Placement* rank : holders_.all()) {
-      const std::string text = fmt::format("rank {}", rank->rank);
+      const std::string warnings = holders_.warnings(*rank);
+      const std::string text =
+          fmt::format("rank {}{}{}", rank->rank, warnings.empty() ? "" : ": ", warnings);
       const int chip_width = std::max(62, text_width(text, {}) + gap);
       chips.push_back(box(chip_width, 20, holders_.colours({rank}, idle_colour)));
       chips.back().add(label(text, chip_width, 20, {11, false, Align::middle}), 0, 0);
+      if (!warnings.empty()) outline(chips.back(), warning_colour);
     }
     std::string key = topology_.knows_cores() ? "A square is a core, with its first CPU's number."
                                               : "A square is a CPU.";
@@ -158,11 +180,14 @@ class Drawing {
     if (!topology_.facts().efficiency_cpus.empty()) key += " Round ones are efficiency cores.";
     if (topology_.allowed_cpus() != topology_.cpus()) key += " Faint ones are not allowed.";
     Shape shape = flow(chips, width, 4);
-    shape.add_below(label(key, text_width(key, {10}), 14, {10}), gap / 2);
+    for (const std::string& line : {key, key_to_marks()}) {
+      if (!line.empty()) shape.add_below(label(line, text_width(line, {10}), 14, {10}), gap / 2);
+    }
     return shape;
   }
 
   const Topology& topology_;
+  CpuSet reserved_;
   Holders holders_;
   std::vector<std::vector<Leaf>> leaves_;
   int domain_width_;
@@ -171,8 +196,9 @@ class Drawing {
 }  // namespace
 }  // namespace svg
 
-std::string machine_svg(const Topology& topology, std::span<const Placement> ranks) {
-  const svg::Drawing drawing(topology, ranks);
+std::string machine_svg(const Topology& topology, std::span<const Placement> ranks,
+                        const DrawingMarks& marks) {
+  const svg::Drawing drawing(topology, ranks, marks);
   return svg::page(drawing.title(), drawing.whole());
 }
 

@@ -60,6 +60,13 @@ Shape box(int width, int height, std::span<const std::string_view> colours, int 
   return shape;
 }
 
+void outline(Shape& shape, std::string_view colour) {
+  shape.elements += fmt::format(
+      "<rect x=\"1\" y=\"1\" width=\"{}\" height=\"{}\" rx=\"3\" fill=\"none\" stroke=\"{}\" "
+      "stroke-width=\"2\"/>\n",
+      shape.width - 2, shape.height - 2, colour);
+}
+
 Shape panel(std::string_view title, const Shape& content, std::string_view colour) {
   constexpr int title_height = 26;
   Shape shape = box(content.width + 2 * panel_padding,

@@ -38,6 +38,9 @@ Shape label(std::string_view text, int width, int height, const Font& font = {})
 /// A rounded box. Several colours become stripes.
 Shape box(int width, int height, std::span<const std::string_view> colours, int radius = 3);
 
+/// Draws a thick line of this colour around `shape`.
+void outline(Shape& shape, std::string_view colour);
+
 /// `content` on a panel under a title.
 Shape panel(std::string_view title, const Shape& content, std::string_view colour);
 inline constexpr int panel_padding = 8;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 #include <unordered_map>
 
@@ -14,13 +15,6 @@ namespace {
 
 using RankIndexes = std::vector<std::size_t>;
 
-template <class Item, class Describe>
-std::string joined(const std::vector<Item>& items, Describe describe) {
-  std::string text;
-  for (const Item& item : items) text.append(text.empty() ? "" : " ").append(describe(item));
-  return text;
-}
-
 std::vector<RankIndexes> ranks_by_host(const Plan& plan) {
   std::vector<RankIndexes> nodes;
   std::unordered_map<std::string_view, std::size_t> node_of;
@@ -32,22 +26,29 @@ std::vector<RankIndexes> ranks_by_host(const Plan& plan) {
   return nodes;
 }
 
-/// The first cell, the rank, is left blank: nodes that differ only there are alike.
-Row layout_row(const Plan& plan, std::size_t index, const PlanTableStyle& style) {
+/// A row for each of the rank's GPUs and NICs. The first cell, the rank, is left blank: nodes that
+/// differ only there are alike.
+void add_layout_rows(std::vector<Row>& rows, const Plan& plan, std::size_t index,
+                     const PlanTableStyle& style) {
   const Placement& rank = plan.ranks[index];
-  return {"",
-          to_string(rank.cpus),
-          number_ranges(rank.numa),
-          joined(rank.gpus, [](const PlacedGpu& gpu) { return to_string(gpu.id); }),
-          joined(rank.gpus, [](const PlacedGpu& gpu) { return std::to_string(gpu.ordinal); }),
-          joined(rank.gpus, [](const PlacedGpu& gpu) { return to_string(gpu.distance); }),
-          joined(rank.nics, [](const PlacedNic& nic) { return nic.name; }),
-          joined(rank.nics, [](const PlacedNic& nic) { return to_string(nic.path); }),
-          style.extra_cells.empty() ? "" : style.extra_cells[index]};
+  for (std::size_t line = 0; line == 0 || line < std::max(rank.gpus.size(), rank.nics.size());
+       ++line) {
+    const bool is_first = line == 0;
+    const PlacedGpu* const gpu = line < rank.gpus.size() ? &rank.gpus[line] : nullptr;
+    const PlacedNic* const nic = line < rank.nics.size() ? &rank.nics[line] : nullptr;
+    rows.push_back(
+        {"", is_first ? to_string(rank.cpus) : "", is_first ? number_ranges(rank.numa) : "",
+         gpu != nullptr ? to_string(gpu->id) : "",
+         gpu != nullptr ? std::to_string(gpu->ordinal) : "",
+         std::string(gpu != nullptr ? to_string(gpu->distance) : ""),
+         nic != nullptr ? nic->name : "", std::string(nic != nullptr ? to_string(nic->path) : ""),
+         is_first && !style.extra_cells.empty() ? style.extra_cells[index] : ""});
+  }
 }
 
 struct Block {
   std::vector<Row> rows;
+  std::size_t ranks = 0;
   std::vector<std::string> hosts;
 };
 
@@ -56,16 +57,19 @@ std::vector<Block> fold_nodes(const Plan& plan, const PlanTableStyle& style) {
   std::map<std::vector<Row>, std::size_t> block_of;
   for (const RankIndexes& node : ranks_by_host(plan)) {
     std::vector<Row> rows;
-    rows.reserve(node.size());
-    for (const std::size_t index : node) rows.push_back(layout_row(plan, index, style));
+    std::vector<std::size_t> first_rows;
+    for (const std::size_t index : node) {
+      first_rows.push_back(rows.size());
+      add_layout_rows(rows, plan, index, style);
+    }
     const std::size_t block =
         style.unfold ? blocks.size() : block_of.try_emplace(rows, blocks.size()).first->second;
     if (block == blocks.size()) {
       for (std::size_t i = 0; i < node.size(); ++i)
-        rows[i][0] = std::to_string(plan.ranks[node[i]].rank);
+        rows[first_rows[i]][0] = std::to_string(plan.ranks[node[i]].rank);
       rows.insert(rows.begin(), {"RANK", "CPUS", "NUMA", "GPU", "ORDINAL", "DISTANCE", "NIC",
                                  "PATH", style.extra_heading});
-      blocks.push_back({std::move(rows), {}});
+      blocks.push_back({std::move(rows), node.size(), {}});
     }
     blocks[block].hosts.push_back(plan.ranks[node.front()].host);
   }
@@ -78,7 +82,7 @@ std::string render_plan_table(const Plan& plan, const PlanTableStyle& style) {
   std::string text;
   for (Block& block : fold_nodes(plan, style)) {
     if (!text.empty()) text += '\n';
-    text += wrap(block_heading(block.hosts, block.rows.size() - 1));
+    text += wrap(block_heading(block.hosts, block.ranks));
     text += render_table(std::move(block.rows));
   }
   return plan.findings.empty() ? text : text + '\n' + render_findings(plan.findings);

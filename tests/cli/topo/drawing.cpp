@@ -37,7 +37,9 @@ BOOST_AUTO_TEST_CASE(every_part_of_every_preset_is_drawn) {
     BOOST_TEST(labels(svg, "NUMA ") == machine.domains().size());
     BOOST_TEST(labels(svg, "GPU ") == machine.gpus().size());
     BOOST_TEST(labels(svg, "NIC ") == machine.nics().size());
-    BOOST_TEST(svg.select_nodes("//text[@text-anchor='middle']").size() == machine.cores().size());
+    BOOST_TEST(svg.select_nodes("//text[@text-anchor='middle']").size() ==
+               machine.cores().size() + machine.gpus().size());
+    BOOST_TEST(svg.select_nodes("//g[@class='ordinal']").size() == machine.gpus().size());
   }
 }
 
@@ -76,10 +78,32 @@ BOOST_AUTO_TEST_CASE(what_a_rank_holds_has_its_colour) {
   const std::string second = fills_under(svg, "3").at(0);
   BOOST_TEST((std::set{first, second, fills_under(svg, "4").at(0)}.size() == 3U));
   BOOST_TEST(fills_under(svg, "GPU 0000:13:00.0") == std::vector{first});
-  BOOST_TEST(fills_under(svg, "NIC mlx5_0") == (std::vector{first, second}));
+  const pugi::xpath_node_set dots = svg.select_nodes("//text[. = 'NIC mlx5_0']/../../circle/@fill");
+  BOOST_REQUIRE(dots.size() == 2U);
+  BOOST_TEST(dots[0].attribute().value() == first);
+  BOOST_TEST(dots[1].attribute().value() == second);
   BOOST_TEST(labels(svg, "ranks 0-1") == 1U);
   BOOST_TEST(labels(svg, "rank 1") == 2U);  // on its GPU, and in the legend
   BOOST_TEST(labels(svg, "rank 2") == 0U);
+}
+
+BOOST_AUTO_TEST_CASE(faults_reserved_cores_and_ordinals_show) {
+  const Topology machine = testing::preset("two-socket");
+  const std::vector<Placement> ranks{{4, "a", 0, {2}, {0}, {{machine.gpus()[1].id, 7}}},
+                                     {5, "a", 1, {3}, {0}}};
+  const std::vector<Finding> findings{{"gpu-remote", Severity::warning, {4}},
+                                      {"idle-cores", Severity::note, {4, 5}}};
+  const pugi::xml_document svg = parse_xml(machine_svg(machine, ranks, {{33}, findings}));
+  BOOST_TEST(labels(svg, "rank 4: gpu-remote") == 1U);
+  BOOST_TEST(labels(svg, "rank 5:") == 0U);
+  // Its core, its GPU, and its entry in the legend.
+  BOOST_TEST(svg.select_nodes("//rect[@stroke='#cf222e']").size() == 3U);
+  BOOST_TEST((std::set{fills_under(svg, "0").at(0), fills_under(svg, "1").at(0),
+                       fills_under(svg, "2").at(0)}
+                  .size() == 3U));
+  const pugi::xpath_node_set ordinals = svg.select_nodes("//g[@class='ordinal']//text");
+  BOOST_REQUIRE(ordinals.size() == 1U);
+  BOOST_TEST(ordinals[0].node().child_value() == std::string("7"));
 }
 
 BOOST_AUTO_TEST_CASE(names_stay_text_and_a_lost_device_is_still_drawn) {
