@@ -6,6 +6,7 @@ namespace rankfit::cli {
 
 Command order_command();
 Command plan_command();
+Command prolog_command();
 Command run_command();
 Command show_command();
 Command simulate_command();

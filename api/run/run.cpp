@@ -8,6 +8,7 @@
 #include "api/run/farm.hpp"
 #include "api/run/node_ranks.hpp"
 #include "api/run/sources.hpp"
+#include "api/site/fitting.hpp"
 #include "backends/process/ancestry.hpp"
 #include "base/fail.hpp"
 #include "base/posix/process_environment.hpp"
@@ -29,11 +30,23 @@ void merge_into(std::vector<Finding>& merged, const std::vector<Finding>& findin
   }
 }
 
-RunDecision decide_among_ranks(const RunRequest& request, const PlaceOptions& options,
-                               const Environment& inherited) {
+/// A site may widen every job's ranks to the node, but not onto the CPUs of other jobs.
+void refuse_widening_by_default(const NodeOutcome& node) {
+  if (std::ranges::any_of(node.facts,
+                          [](const RankFacts& rank) { return rank.process.shares_node; }))
+    refuse("the job holds only a part of the node");
+}
+
+NodeRanks connect_for(const RunRequest& request) {
   RendezvousOptions rendezvous{request.overrides};
   if (request.timeout_seconds) rendezvous.timeout = std::chrono::seconds(*request.timeout_seconds);
-  const NodeRanks ranks = connect_node_ranks(rendezvous);
+  return connect_node_ranks(rendezvous);
+}
+
+RunDecision decide_among_ranks(const NodeRanks& ranks, const RunRequest& given,
+                               const Defaults& defaults, const Environment& inherited) {
+  const RunRequest request = with_defaults(given, defaults);
+  const PlaceOptions options = place_options(request);
   Communicator& peers = *ranks.communicator;
   const PlacedProcess process{host_name(), ::getpid(), ranks.local.job};
   const RunSources sources = agree(peers, [&] { return run_sources(request, process, inherited); });
@@ -43,6 +56,7 @@ RunDecision decide_among_ranks(const RunRequest& request, const PlaceOptions& op
   EnvironmentRequest wanted = request.environment;
   wanted.warn_of_lone_rank = !request.chose_gpus;
   decision.environment = agree(peers, [&] {
+    if (request.all_cpus && !given.all_cpus) refuse_widening_by_default(node);
     return program_environment(node, decision.own, inherited, ranks.launcher.kind, wanted);
   });
   decision.environment.variables["RANKFIT_PLACEMENT"] = placement_line(node, decision.own, request);
@@ -69,11 +83,27 @@ RunDecision decide_among_ranks(const RunRequest& request, const PlaceOptions& op
 
 }  // namespace
 
-RunDecision decide_run(const RunRequest& request) {
-  const PlaceOptions options = place_options(request);
+RunDecision decide_run(const RunRequest& request, const Defaults& defaults) {
   const Environment inherited = process_environment();
-  return request.farm_slots ? decide_in_farm(request, options, inherited)
-                            : decide_among_ranks(request, options, inherited);
+  const RunRequest whole = with_defaults(request, defaults);
+  RunDecision decision;
+  FittedDefaults fitted;
+  if (whole.farm_slots) {
+    fitted = fit_defaults(defaults, [&](const Defaults& some) {
+      RunRequest task = with_defaults(request, some);
+      task.farm_slots = whole.farm_slots;
+      task.dry_run = whole.dry_run;
+      decision = decide_in_farm(task, place_options(task), inherited);
+    });
+  } else {
+    const NodeRanks ranks = connect_for(whole);
+    fitted = fit_defaults(*ranks.communicator, defaults, [&](const Defaults& some) {
+      decision = decide_among_ranks(ranks, request, some, inherited);
+    });
+  }
+  decision.defaults = std::move(fitted.kept);
+  decision.advice.insert(decision.advice.end(), fitted.notes.begin(), fitted.notes.end());
+  return decision;
 }
 
 std::vector<Finding> apply_run(const RunRequest& request, const RunDecision& decision) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "api/run/request.hpp"
+#include "api/site/defaults.hpp"
 
 namespace rankfit {
 
@@ -19,11 +20,13 @@ struct RunDecision {
   /// One rank of each node is to print the findings; every task of a farm is.
   bool reports = false;
   EnvironmentChanges environment;  ///< its findings are in `advice`
+  Defaults defaults;               ///< those that took effect
 };
 
 /// Decides together with the node's other ranks, and closes the connections to them. In a farm it
 /// waits for a slot instead, which this process then holds until it ends; a dry run takes none.
-RunDecision decide_run(const RunRequest& request);
+/// Any of `defaults` that cannot apply is dropped, with a note in `advice`.
+RunDecision decide_run(const RunRequest& request, const Defaults& defaults = {});
 
 /// Binds this process and changes its environment. It returns what the system would not do.
 std::vector<Finding> apply_run(const RunRequest& request, const RunDecision& decision);

@@ -36,6 +36,7 @@ void add_what_was_asked(RankReport& report, const Environment& environment,
     report.state.gpus.clear();  // some other program has written these variables
   }
   report.state.options = std::move(asked);
+  report.placed_by_run = environment.contains("RANKFIT_PLACEMENT");
 }
 
 void describe_launch(JobReport& job, const Launcher& launcher, const Environment& environment,

@@ -62,7 +62,11 @@ std::string draw_node(const Topology& topology, const NodeLayout& layout, const 
     ranks.push_back(to_placement(rank, node.ranks[local_rank], node.host, local_rank));
     ++local_rank;
   }
-  return machine_svg(topology, ranks);
+  std::vector<Finding> findings = layout.findings;
+  for (Finding& finding : findings) {
+    for (int& rank : finding.ranks) rank = node.ranks[rank];
+  }
+  return machine_svg(topology, ranks, {layout.reserved, findings});
 }
 
 }  // namespace rankfit

@@ -7,6 +7,8 @@
 #include <set>
 #include <utility>
 
+#include "api/site/defaults.hpp"
+#include "api/site/fitting.hpp"
 #include "base/text.hpp"
 #include "core/audit/checks.hpp"
 #include "core/options/placement_options.hpp"
@@ -73,6 +75,27 @@ Audit audit_as_asked(const Topology& topology, std::vector<RankState>& states,
   }
 }
 
+/// A job is not blamed for leaving the site's reserved cores idle, and is not sent onto them.
+Audit audit_with_defaults(const Topology& topology, std::vector<RankState>& states,
+                          const std::vector<RankReport>& ranks, const LayoutOptions& options) {
+  if (!options.defaults || std::ranges::any_of(ranks, &RankReport::placed_by_run))
+    return audit_as_asked(topology, states, options.audit, options.options_are_inherited);
+  Audit result;
+  const auto attempt = [&](const Defaults& defaults) {
+    std::vector<RankState> asking = states;
+    for (RankState& state : asking) {
+      const PlanOptions own = state.options.value_or(options.audit.plan);
+      state.options = with_defaults(own, defaults);
+      for (const OptionSetting& setting : settings_of(own)) set_option(*state.options, setting);
+    }
+    result = audit(topology, asking, options.audit);
+  };
+  const FittedDefaults fitted = fit_defaults(
+      options.defaults({states.front().process.host, [&] { return topology; }}), attempt);
+  result.plan.findings.insert(result.plan.findings.end(), fitted.notes.begin(), fitted.notes.end());
+  return result;
+}
+
 }  // namespace
 
 NodeLayout lay_out_node(const Topology& topology, const std::vector<RankReport>& ranks,
@@ -85,7 +108,7 @@ NodeLayout lay_out_node(const Topology& topology, const std::vector<RankReport>&
     allowed |= rank.state.process.allowed & topology.cpus();
     for (const VisibleGpu& gpu : rank.state.devices.gpus) seen.insert(key_of(gpu));
   }
-  Audit result = audit_as_asked(topology, states, options.audit, options.options_are_inherited);
+  Audit result = audit_with_defaults(topology, states, ranks, options);
 
   NodeLayout layout{.findings = std::move(result.plan.findings),
                     .now = result.now,
@@ -94,7 +117,8 @@ NodeLayout lay_out_node(const Topology& topology, const std::vector<RankReport>&
                     .cores = static_cast<int>(topology.cores_of(allowed).size()),
                     .cpus = allowed.size(),
                     .gpus = static_cast<int>(seen.size()),
-                    .cpu_policy = result.cpu_policy};
+                    .cpu_policy = result.cpu_policy,
+                    .reserved = result.options.front().reserve};
   for (const Placement& judged : result.plan.ranks) {
     PlanOptions& asked = result.options[judged.local_rank];
     layout.oversubscribes = std::exchange(asked.oversubscribe, false);

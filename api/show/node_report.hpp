@@ -1,16 +1,21 @@
 #pragma once
 
+#include <map>
+#include <optional>
 #include <rankfit/audit.hpp>
 #include <string>
 #include <vector>
+
+#include "api/site/site_file.hpp"
 
 namespace rankfit {
 
 /// What a rank tells the first rank of its node.
 struct RankReport {
   RankState state;
-  std::string memory_policy;  ///< empty for the kernel's default
-  std::string nic_source;     ///< what named the NICs in use
+  std::string memory_policy;   ///< empty for the kernel's default
+  std::string nic_source;      ///< what named the NICs in use
+  bool placed_by_run = false;  ///< its options then include the defaults that took effect
 };
 
 struct ShownGpu {
@@ -21,6 +26,27 @@ struct ShownGpu {
   bool driven = false;
 
   bool operator==(const ShownGpu&) const = default;
+};
+
+struct ShownThread {
+  int id = 0;
+  std::string name;
+  CpuSet cpus;
+  int last_cpu = 0;
+  bool busy = false;
+
+  bool operator==(const ShownThread&) const = default;
+};
+
+/// What is known only of a rank that is read from outside.
+struct ShownProcess {
+  int pid = 0;
+  std::string program;
+  std::vector<ShownThread> threads;       ///< its own, the main one first, then its descendants'
+  std::map<int, long long> memory_bytes;  ///< by NUMA node
+  std::vector<GpuId> open_gpus;           ///< ascending
+
+  bool operator==(const ShownProcess&) const = default;
 };
 
 struct ShownRank {
@@ -35,6 +61,7 @@ struct ShownRank {
   std::vector<CpuSet> threads;
   std::string options;             ///< those that the audit judged it by, as to_line() writes them
   std::vector<int> memory_beside;  ///< Placement::memory_nodes
+  std::optional<ShownProcess> process;
 
   bool operator==(const ShownRank&) const = default;
 };
@@ -53,6 +80,7 @@ struct NodeLayout {
   std::vector<std::string> sources;         ///< for --verbose
   CpuPolicy cpu_policy = CpuPolicy::widen;  ///< as in Audit
   bool oversubscribes = false;  ///< the ranks need that option; their own `options` leave it out
+  CpuSet reserved;
 
   bool operator==(const NodeLayout&) const = default;
 };
@@ -62,6 +90,8 @@ struct LayoutOptions {
   bool with_sources = false;
   std::string machine_source;          ///< where the topology came from
   bool options_are_inherited = false;  ///< the ranks' own options came from their environments
+  /// The placement defaults for a node. They stand in for what `rankfit run` would have used.
+  std::function<Defaults(const SiteNode&)> defaults;
 };
 
 /// Audits the ranks of one node, given in ascending order.

@@ -35,7 +35,7 @@ void serialize(Archive& archive, Score& score) {
 
 template <class Archive>
 void serialize(Archive& archive, RankReport& report) {
-  archive(report.state, report.memory_policy, report.nic_source);
+  archive(report.state, report.memory_policy, report.nic_source, report.placed_by_run);
 }
 
 template <class Archive>
@@ -53,7 +53,7 @@ template <class Archive>
 void serialize(Archive& archive, NodeLayout& layout) {
   archive(layout.ranks, layout.findings, layout.now, layout.best, layout.assumed_modulo,
           layout.cores, layout.cpus, layout.gpus, layout.sources, layout.cpu_policy,
-          layout.oversubscribes);
+          layout.oversubscribes, layout.reserved);
 }
 
 }  // namespace rankfit

@@ -19,6 +19,7 @@ struct Option {
   std::function<void(const std::string& value)> take;
   std::vector<std::string> choices;  ///< if not empty, the only values allowed
   bool repeatable = false;
+  std::function<void()> decline;  ///< if set, called for a flag that is given as --flag=false
 };
 
 struct Command {

@@ -24,7 +24,11 @@ std::string checked_choice(const Option& option, const std::string& value) {
 
 void declare(CLI::App& app, const Option& option) {
   if (option.value_name.empty()) {
-    app.add_flag_callback(option.names, [&option] { option.take(""); }, option.help);
+    const auto take_or_decline = [&option](std::int64_t truth) {
+      if (truth > 0) option.take("");
+      if (truth <= 0 && option.decline) option.decline();
+    };
+    app.add_flag_function(option.names, take_or_decline, option.help)->take_last();
     return;
   }
   const auto take_each = [&option](const CLI::results_t& values) {
@@ -35,8 +39,12 @@ void declare(CLI::App& app, const Option& option) {
   };
   CLI::Option* declared =
       app.add_option(option.names, take_each, option.help)->type_name(option.value_name);
+  if (!option.names.starts_with('-')) {
+    declared->required();
+  } else {
+    declared->take_last();
+  }
   if (option.repeatable) declared->take_all();
-  if (!option.names.starts_with('-')) declared->required();
 }
 
 [[noreturn]] void refuse_word(const Command& command, std::string_view word) {

@@ -4,14 +4,18 @@
 #include "api/documents/plan_document.hpp"
 #include "api/machine/chosen_topology.hpp"
 #include "api/plan/load_hosts.hpp"
+#include "api/site/place.hpp"
 #include "api/svg/machine_svg.hpp"
+#include "backends/process/ancestry.hpp"
 #include "base/fail.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "cli/options/given.hpp"
 #include "cli/output/plan_table.hpp"
 #include "cli/output/terminal.hpp"
 #include "core/launch/exports.hpp"
+#include "core/options/placement_options.hpp"
 
 namespace rankfit::cli {
 namespace {
@@ -26,6 +30,7 @@ struct PlanArguments {
   std::string output;
   bool all = false;
   std::vector<Program> programs;  ///< those before the last ":"
+  std::vector<OptionSetting> given;
 };
 
 /// Moves the options that have been given for one program of a coupled job into its Program.
@@ -64,14 +69,32 @@ std::string render_for_launcher(const PlanArguments& arguments, const std::vecto
   return text;
 }
 
+/// The name that the site's entries are matched against, where no hostfile gives any.
+std::optional<std::string> name_for_defaults(const PlanArguments& arguments, const Host& first) {
+  if (!arguments.hostfile.empty()) return std::nullopt;
+  return arguments.topology.empty() ? host_name() : first.topology.facts().name;
+}
+
 int run_plan(PlanArguments& arguments) {
   const bool is_coupled = !arguments.programs.empty();
   if (is_coupled) end_program(arguments);
   const std::vector<Host> hosts =
       load_hosts([&] { return chosen_topology(arguments.topology, Links::read); }, arguments.nodes,
                  arguments.hostfile, OptionStyle::flags);
-  const Plan job = is_coupled ? plan_programs(hosts, arguments.programs, arguments.placement)
-                              : plan(hosts, arguments.ranks, arguments.placement);
+  // What one program of several asks for leaves the default in place for the others.
+  std::erase_if(arguments.given, [&](const OptionSetting& setting) {
+    const PlacementOption* const option = find_placement_option(setting.name);
+    return is_coupled && option != nullptr && option->scope == OptionScope::rank;
+  });
+  CpuSet reserved;
+  const Plan job = plan_with_defaults(
+      hosts, name_for_defaults(arguments, hosts.front()), arguments.placement, arguments.given,
+      [&](const PlanOptions& options) {
+        Plan made = is_coupled ? plan_programs(hosts, arguments.programs, options)
+                               : plan(hosts, arguments.ranks, options);
+        reserved = options.reserve;
+        return made;
+      });
   const std::string& format = arguments.format;
   if (format == "table") {
     print_to(arguments.output, render_plan_table(job, {.unfold = arguments.all}));
@@ -81,7 +104,7 @@ int run_plan(PlanArguments& arguments) {
     const Host& first = *std::ranges::find(hosts, job.ranks.front().host, &Host::name);
     if (hosts.size() > 1)
       complain(fmt::format("note: the drawing shows the first node, {}", first.name));
-    print_to(arguments.output, machine_svg(first.topology, job.ranks));
+    print_to(arguments.output, machine_svg(first.topology, job.ranks, {reserved, job.findings}));
   } else {
     print_to(arguments.output, render_for_launcher(arguments, hosts, job));
   }
@@ -109,6 +132,7 @@ Command plan_command() {
               arguments->format),
        text("-o,--output", "FILE", "Write it to a file, whole or not at all", arguments->output),
        flag("--all", "Show every node in the table, not one of each kind", arguments->all)});
+  note_given_options(command.options, arguments->given);
   command.run = [arguments](const std::vector<std::string>&) { return run_plan(*arguments); };
   command.next_section = [arguments] { end_program(*arguments); };
   command.footer =

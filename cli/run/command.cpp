@@ -2,6 +2,7 @@
 
 #include "base/fail.hpp"
 #include "cli/commands.hpp"
+#include "cli/options/given.hpp"
 #include "cli/run/start.hpp"
 
 namespace rankfit::cli {
@@ -34,6 +35,7 @@ std::vector<Option> options_of_run(RunRequest& request) {
       request.chose_gpus = true;
     };
   }
+  note_given_options(options, request.given);
   return options;
 }
 

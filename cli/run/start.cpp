@@ -2,19 +2,20 @@
 
 #include <unistd.h>
 
-#include <algorithm>
 #include <system_error>
 #include <utility>
 
-#include "api/documents/plan_document.hpp"
+#include "api/machine/chosen_topology.hpp"
 #include "api/run/node_ranks.hpp"
 #include "api/run/run.hpp"
+#include "api/site/prolog.hpp"
 #include "backends/process/ancestry.hpp"
 #include "base/fail.hpp"
 #include "base/posix/argument_vector.hpp"
+#include "base/posix/process_environment.hpp"
 #include "base/text.hpp"
-#include "cli/output/plan_table.hpp"
 #include "cli/output/terminal.hpp"
+#include "cli/run/report.hpp"
 
 namespace rankfit::cli {
 namespace {
@@ -22,52 +23,23 @@ namespace {
 constexpr int cannot_execute = 126;
 constexpr int not_found = 127;
 
-std::string finding_lines(const RunRequest& request, const RunDecision& decision,
-                          const std::vector<Finding>& findings) {
-  std::string lines;
-  for (const Finding& finding : findings) {
-    std::string where;
-    if (!finding.ranks.empty()) {
-      // A task of a farm tells only of its own slot.
-      if (request.farm_slots && !std::ranges::binary_search(finding.ranks, decision.own)) continue;
-      where = request.farm_slots ? fmt::format(", slot {}", decision.own)
-                                 : ", local rank " + number_ranges(finding.ranks);
-    }
-    lines +=
-        message_line(fmt::format("{} {} on {}{}: {}", to_string(finding.severity), finding.code,
-                                 decision.plan.ranks.front().host, where, finding.message));
-  }
-  return lines;
+Defaults defaults_of_run(const RunRequest& given) {
+  if (given.topology.empty()) return live_defaults(given.given);
+  Topology machine = chosen_topology(given.topology, Links::skip);
+  return DefaultSources(process_environment())
+      .for_node({machine.facts().name, [&] { return machine; }}, given.given);
 }
 
-std::string render_decision(const RunRequest& request, const RunDecision& decision) {
-  Plan plan = decision.plan;
-  plan.findings.insert(plan.findings.end(), decision.advice.begin(), decision.advice.end());
-  if (!request.format.empty()) return render_plan_document(plan, request.format);
-  if (request.dry_run) return render_plan_table(plan);
-  const std::string findings = render_findings(std::exchange(plan.findings, {}), false);
-  const std::string slot =
-      request.farm_slots ? fmt::format("This task has slot {}.\n", decision.own) : "";
-  return render_plan_table(plan) + slot + findings;
-}
-
-void report_decision(const RunRequest& request, const RunDecision& decision) {
+void place_this_process(const RunRequest& given, const Defaults& defaults) {
+  undo_prolog();
+  const RunDecision decision = decide_run(given, defaults);
+  const RunRequest request = with_defaults(given, decision.defaults);
   if (request.dry_run) {
-    print(render_decision(request, decision));
-  } else if (request.report) {
-    diagnose(render_decision(request, decision));  // Standard output is the program's.
-  } else if (!request.quiet) {
-    std::vector<Finding> findings = decision.plan.findings;
-    std::erase_if(findings, [](const Finding& one) { return one.severity != Severity::warning; });
-    findings.insert(findings.end(), decision.advice.begin(), decision.advice.end());
-    diagnose(finding_lines(request, decision, findings));
+    if (decision.reports) print(render_run_report(request, decision));
+    return;
   }
-}
-
-void place_this_process(const RunRequest& request) {
-  const RunDecision decision = decide_run(request);
-  if (decision.reports) report_decision(request, decision);
-  if (request.dry_run) return;
+  // Standard output is the program's.
+  if (decision.reports) diagnose(render_run_report(request, decision));
   const std::vector<Finding> shortfalls = apply_run(request, decision);
   if (!request.quiet) diagnose(finding_lines(request, decision, shortfalls));
 }
@@ -83,14 +55,19 @@ int exec_program(const RunRequest& request, std::vector<std::string> program) {
 
 }  // namespace
 
-int start_program(const RunRequest& request, std::vector<std::string> program) {
+int start_program(const RunRequest& given, std::vector<std::string> program) {
   reserve_standard_descriptors();
-  if (program.empty() && !request.dry_run) {
+  if (program.empty() && !given.dry_run) {
     refuse("name the program after --, as in: rankfit run -- ./app");
   }
-  place_options(request);  // Bad usage is an error even with --best-effort.
+  if (!given.dry_run && is_switched_off(process_environment()))
+    return exec_program(given, std::move(program));
+  place_options(given);  // Bad usage is an error even with --best-effort.
+  RunRequest request = given;
   try {
-    place_this_process(request);
+    const Defaults defaults = defaults_of_run(given);
+    request = with_defaults(given, defaults);
+    place_this_process(given, defaults);
   } catch (const Error& error) {
     const std::string cause = fmt::format("on {}: {}", host_name(), error.what());
     if (!request.best_effort || request.dry_run) throw Error(error.kind(), cause);

@@ -55,6 +55,7 @@ void add_rank_rows(std::vector<Row>& table, int number, const ShownRank& rank) {
     row(line++)[rank.nics_in_use ? used_nic_column : nearest_nic_column] =
         fmt::format("{} {}", nic.name, to_string(nic.path));
   }
+  if (rank.process) return;  // Its threads have a table of their own.
   for (int thread = 0; const CpuSet& cpus : rank.threads) {
     Row& cells = table.emplace_back(column_count);
     cells[thread_column] = std::to_string(thread++);
@@ -90,7 +91,8 @@ std::string render_block(const NodeLayout& layout, const ShownNode& first,
   for (std::size_t local_rank = 0; local_rank < layout.ranks.size(); ++local_rank) {
     add_rank_rows(table, first.ranks[local_rank], layout.ranks[local_rank]);
   }
-  text += render_table(std::move(table)) + visible_lists(layout, first);
+  text += render_table(std::move(table)) + visible_lists(layout, first) +
+          render_processes(layout, first);
   for (const std::string& source : layout.sources) text += wrap(source);
   return text;
 }

@@ -1,7 +1,12 @@
+#include <chrono>
 #include <filesystem>
+#include <thread>
 
+#include "api/machine/chosen_topology.hpp"
 #include "api/scenario/scenario_report.hpp"
+#include "api/show/running_job.hpp"
 #include "backends/process/ancestry.hpp"
+#include "base/fail.hpp"
 #include "cli/commands.hpp"
 #include "cli/output/terminal.hpp"
 #include "cli/show/helpers.hpp"
@@ -22,14 +27,29 @@ int show_own_job(const ShowOptions& options) {
   return inspect_own_node(inspection);
 }
 
+std::chrono::nanoseconds pause_between_samples() {
+  const auto start = std::chrono::steady_clock::now();
+  std::this_thread::sleep_for(std::chrono::milliseconds(500));
+  return std::chrono::steady_clock::now() - start;
+}
+
+JobReport report_from_outside(const ShowOptions& options) {
+  const bool draw = options.format == "svg";
+  if (!options.scenario.empty())
+    return report_scenario(read_scenario(options.scenario), layout_options(options), draw);
+  const RunningJob job{options.pid, options.job, own_path(), draw, "/", pause_between_samples};
+  return report_running_job(job, chosen_topology("", Links::skip), layout_options(options));
+}
+
 }  // namespace
 
 Command show_command() {
   return show_command_running([](const ShowOptions& options) {
-    if (options.scenario.empty()) return show_own_job(options);
-    const JobReport job =
-        report_scenario(read_scenario(options.scenario),
-                        {{.plan = options.placement}, options.verbose}, options.format == "svg");
+    const int subjects =
+        int{!options.scenario.empty()} + int{options.pid.has_value()} + int{!options.job.empty()};
+    if (subjects == 0) return show_own_job(options);
+    if (subjects > 1) refuse("give only one of --scenario, --pid and --job");
+    const JobReport job = report_from_outside(options);
     print(render_report(job, options));
     return options.check && has_warning(job) ? 1 : 0;
   });

@@ -12,6 +12,24 @@ Document text_or_null(const std::string& text) {
   return text.empty() ? Document() : Document(text);
 }
 
+Document process_document(const ShownProcess& process) {
+  Document document{{"pid", process.pid}, {"program", process.program}};
+  Document& threads = document["threads"] = Document::array();
+  for (const ShownThread& thread : process.threads) {
+    threads.push_back({{"id", thread.id},
+                       {"name", thread.name},
+                       {"busy", thread.busy},
+                       {"cpus", thread.cpus.to_vector()},
+                       {"last_cpu", thread.last_cpu}});
+  }
+  Document& memory = document["memory"] = Document::array();
+  for (const auto& [node, bytes] : process.memory_bytes)
+    memory.push_back({{"numa", node}, {"bytes", bytes}});
+  Document& gpus = document["open_gpus"] = Document::array();
+  for (const GpuId& id : process.open_gpus) gpus.push_back(to_string(id));
+  return document;
+}
+
 Document rank_document(const ShownRank& shown, const ShownNode& node, int local_rank) {
   Document rank = to_document(to_placement(shown, node.ranks[local_rank], node.host, local_rank));
   for (Document& nic : rank["nics"]) nic["basis"] = shown.nics_in_use ? "in-use" : "nearest";
@@ -29,6 +47,7 @@ Document rank_document(const ShownRank& shown, const ShownNode& node, int local_
   for (const CpuSet& cpus : shown.threads) {
     threads.push_back({{"thread", threads.size()}, {"cpus", cpus.to_vector()}});
   }
+  if (shown.process) rank["process"] = process_document(*shown.process);
   return rank;
 }
 

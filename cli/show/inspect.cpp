@@ -27,14 +27,10 @@ int report_job(Communicator& ranks, const Inspection& inspection) {
     add_what_was_asked(report, environment, options.placement);
     return report;
   };
-  const std::string described_by(lookup(environment, "RANKFIT_TOPOLOGY").value_or(""));
-  const LayoutOptions layout{
-      .audit = {.several_nodes = inspection.launcher.world_size > ranks.size(),
-                .plan = options.placement,
-                .launcher_binds = inspection.launcher.kind == LauncherKind::slurm},
-      .with_sources = options.verbose,
-      .machine_source = described_by.empty() ? "/sys" : "RANKFIT_TOPOLOGY=" + described_by,
-      .options_are_inherited = true};
+  LayoutOptions layout = agree(ranks, [&] { return layout_options(options); });
+  layout.audit.several_nodes = inspection.launcher.world_size > ranks.size();
+  layout.audit.launcher_binds = inspection.launcher.kind == LauncherKind::slurm;
+  layout.options_are_inherited = true;
 
   auto job = collect_report(ranks, *machine, observe, {layout, options.format == "svg"});
   return broadcast(ranks, agree(ranks, [&]() -> std::optional<int> {

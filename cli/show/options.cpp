@@ -1,8 +1,13 @@
 #include "cli/show/options.hpp"
 
+#include <fmt/format.h>
+
+#include <limits>
 #include <memory>
 
-#include "core/options/placement_options.hpp"
+#include "api/site/defaults.hpp"
+#include "base/posix/process_environment.hpp"
+#include "cli/options/given.hpp"
 
 namespace rankfit::cli {
 
@@ -20,26 +25,40 @@ Command show_command_running(std::function<int(const ShowOptions&)> run) {
                   choice("--format", "How to print the report", {"table", "json", "yaml", "svg"},
                          options->format),
                   text("--scenario", "FILE", "Audit the fake cluster in this JSON file instead",
-                       options->scenario)},
+                       options->scenario),
+                  number("--pid", "Audit the running job of this launcher, script or rank instead",
+                         options->pid, 1, std::numeric_limits<int>::max()),
+                  text("--job", "ID", "Audit this scheduler job's ranks on this node instead",
+                       options->job)},
       .run = [options, run = std::move(run)](const auto&) { return run(*options); },
       .footer =
           "Examples:\n"
           "  mpirun -n 8 rankfit show\n"
           "  srun -n 8 -c 7 --gpus-per-task=1 rankfit show --check --threads\n"
+          "  rankfit show --job 4711\n"
           "  rankfit show --scenario job.json --format svg > job.svg"};
   add_placement_options(command.options, options->placement);
+  note_given_options(command.options, options->given);
   return command;
 }
 
+LayoutOptions layout_options(const ShowOptions& options) {
+  const Environment environment = process_environment();
+  const std::string described_by(lookup(environment, "RANKFIT_TOPOLOGY").value_or(""));
+  return {.audit = {.plan = options.placement},
+          .with_sources = options.verbose,
+          .machine_source = described_by.empty() ? "/sys" : "RANKFIT_TOPOLOGY=" + described_by,
+          .defaults = [sources = DefaultSources(environment),
+                       given = options.given](const SiteNode& node) {
+            return placement_defaults(sources.for_node(node, given));
+          }};
+}
+
 std::vector<std::string> helper_arguments(const ShowOptions& options) {
-  std::vector<std::string> words{"show", "--format", options.format};
-  if (options.check) words.emplace_back("--check");
-  if (options.threads) words.emplace_back("--threads");
-  if (options.all) words.emplace_back("--all");
-  if (options.verbose) words.emplace_back("--verbose");
-  for (const auto& [name, value] : settings_of(options.placement)) {
-    words.push_back("--" + name);
-    if (!find_placement_option(name)->value_name.empty()) words.push_back(value);
+  std::vector<std::string> words{"show"};
+  for (const auto& [name, value] : options.given) {
+    words.push_back(value.empty() ? "--" + name : fmt::format("--{}={}", name, value));
+    if (value.empty()) words.emplace_back();
   }
   return words;
 }

@@ -27,7 +27,8 @@ std::vector<std::string> hosts_of(const JobReport& job, const Finding& finding) 
 std::string findings_with_hosts(const JobReport& job, std::vector<Finding> findings, bool colour) {
   for (Finding& finding : findings) {
     const std::vector<std::string> hosts = hosts_of(job, finding);
-    if (hosts.size() < job.nodes.size()) finding.message += " (" + host_list(hosts) + ")";
+    if (!hosts.empty() && hosts.size() < job.nodes.size())
+      finding.message += " (" + host_list(hosts) + ")";
   }
   return findings.empty() ? "" : render_findings(findings, colour) + '\n';
 }
@@ -35,7 +36,9 @@ std::string findings_with_hosts(const JobReport& job, std::vector<Finding> findi
 std::string totals(const JobReport& job, const JobSummary& summary) {
   std::string text =
       fmt::format("{} on {}", counted(summary.ranks, "rank"), counted(job.nodes.size(), "node"));
-  if (summary.threads > 0) text += ", " + counted(summary.threads, "thread");
+  if (summary.threads > 0)
+    text += ", " + counted(summary.threads,
+                           job.layouts.front().ranks.front().process ? "busy thread" : "thread");
   text += summary.gpus > 0 ? ", " + counted(summary.gpus, "GPU") : ", no GPU";
   if (job.job_ranks)
     text += fmt::format(". The job's other nodes have {} more", *job.job_ranks - summary.ranks);

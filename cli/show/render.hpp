@@ -17,6 +17,9 @@ struct NodeBlock {
 /// A block for each layout, or with `unfold` for each node.
 std::vector<NodeBlock> render_blocks(const JobReport& job, bool unfold);
 
+/// For ranks that were read from outside: their processes, then their threads. Otherwise nothing.
+std::string render_processes(const NodeLayout& layout, const ShownNode& node);
+
 /// The findings, the totals, now against best, and the remedy.
 std::string render_footer(const JobReport& job, bool colour);
 

@@ -12,7 +12,7 @@ expect_exit 2 "did you mean '--cores-per-rank'" "$RANKFIT" plan --core-per-rank=
 expect_exit 2 "did you mean 'json'" "$RANKFIT" plan --format jsno
 expect_exit 2 "--ranks: 'two' is not a whole number" "$RANKFIT" plan -n two
 expect_exit 2 "list with spaces in quotes" "$RANKFIT" plan --cpus 0, 1
-expect_exit 2 "--cpus" "$RANKFIT" plan --cpus 0 --cpus 1
+expect_exit 0 '"cpus":[1]' "$RANKFIT" plan --topology preset:frontier -n 1 --cpus 0 --cpus 1 --format json
 expect_exit 2 "scenario is required" "$RANKFIT" simulate
 expect_exit 2 '\x1b[2J' "$RANKFIT" plan --map-by $'\e[2J'
 

@@ -1,11 +1,15 @@
 rankfit_test_program(show
-  SOURCES collect_test.cpp formats_test.cpp nics_in_use_test.cpp
+  SOURCES collect_test.cpp formats_test.cpp nics_in_use_test.cpp running_job_test.cpp
   LINKS rankfit_cli
         pugixml::pugixml yaml-cpp::yaml-cpp
-  SUITES collection formats nics)
+  SUITES collection formats nics running_jobs)
 
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
 rankfit_add_test(show.scenario COMMAND ${here}/scenario.sh)
+add_executable(busy_rank busy.c)
+target_link_libraries(busy_rank PRIVATE Threads::Threads)
+target_compile_definitions(busy_rank PRIVATE _GNU_SOURCE)
+rankfit_add_test(show.outside COMMAND ${here}/outside.sh $<TARGET_FILE:busy_rank>)
 if(NOT RANKFIT_WITH_MPI)
   rankfit_add_test(show.alone COMMAND rankfit_command show)
   set_tests_properties(show.alone PROPERTIES PASS_REGULAR_EXPRESSION "1 rank on 1 node")

@@ -12,7 +12,8 @@ namespace rankfit {
 
 /// Collective: every rank returns its placement, or every rank throws the same CollectiveError.
 /// It reads this machine and asks the GPU driver, so cuInit or hipInit runs, but no context is
-/// created. Nothing is bound; apply() does that.
+/// created. Options that are left as they are take the site's defaults. Nothing is bound; apply()
+/// does that.
 RANKFIT_API Placement place(MPI_Comm comm, const PlaceOptions& options = {});
 
 /// Collective. The result works on a duplicate of `comm`, so its traffic never meets the caller's,

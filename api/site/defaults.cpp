@@ -1,0 +1,140 @@
+#include "api/site/defaults.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <boost/token_functions.hpp>
+#include <boost/tokenizer.hpp>
+#include <filesystem>
+
+#include "api/machine/chosen_topology.hpp"
+#include "backends/process/ancestry.hpp"
+#include "backends/process/helper_programs.hpp"
+#include "base/fail.hpp"
+#include "base/posix/files.hpp"
+#include "base/posix/process_environment.hpp"
+#include "base/text.hpp"
+#include "core/options/placement_options.hpp"
+
+namespace rankfit {
+namespace {
+
+constexpr std::string_view options_variable = "RANKFIT_OPTIONS";
+
+bool is_switch(std::string_view name) {
+  if (const PlacementOption* option = find_placement_option(name))
+    return option->value_name.empty();
+  const auto option = std::ranges::find(run_options(), name, &RunOption::name);
+  // An unknown name takes no value either, so that it is the name which is refused.
+  return option == run_options().end() || option->value_name.empty();
+}
+
+std::vector<std::string> words_of_options(const std::string& text) {
+  const boost::escaped_list_separator<char> separator("", " \t\r\n", "\"'");
+  const boost::tokenizer<boost::escaped_list_separator<char>> tokens(text, separator);
+  std::vector<std::string> words(tokens.begin(), tokens.end());
+  std::erase(words, "");
+  return words;
+}
+
+/// An empty file is a site's way to have no defaults yet.
+std::string site_file_text(const std::string& path) {
+  std::error_code unknown;
+  if (path == "/dev/null" || std::filesystem::file_size(path, unknown) == 0) return {};
+  return in_context(printable(path), [&] { return read_input_file(path); });
+}
+
+}  // namespace
+
+std::optional<std::string> find_site_file(const Environment& environment) {
+  if (const auto named = lookup(environment, "RANKFIT_CONFIG"))
+    return named->empty() ? std::nullopt : std::optional<std::string>(named);
+  std::vector<std::filesystem::path> folders{"/etc"};
+  // The installation may have been moved, so it is found by one of its files.
+  if (const auto prolog = find_helper("task-prolog"))
+    folders.insert(folders.begin(),
+                   (std::filesystem::path(*prolog) / "../../../etc").lexically_normal());
+  for (const std::filesystem::path& folder : folders) {
+    const std::string path = folder / "rankfit.yaml";
+    if (::access(path.c_str(), F_OK) == 0) return path;
+  }
+  return std::nullopt;
+}
+
+Defaults parse_default_options(const std::string& text) {
+  const std::vector<std::string> words = words_of_options(text);
+  Defaults defaults;
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    if (!word->starts_with("--"))
+      refuse("{} is not an option; those start with --", in_quotes(*word));
+    const std::size_t equals = word->find('=');
+    OptionSetting setting{word->substr(0, equals).substr(2), "true"};
+    std::ranges::replace(setting.name, '_', '-');
+    if (equals != word->npos) {
+      setting.value = word->substr(equals + 1);
+    } else if (!is_switch(setting.name)) {
+      if (++word == words.end()) refuse("--{} needs a value", setting.name);
+      setting.value = *word;
+    }
+    RunRequest scratch;
+    set_run_option(scratch, setting);
+    override_default(defaults, {std::move(setting), std::string(options_variable)});
+  }
+  return defaults;
+}
+
+DefaultSources::DefaultSources(const Environment& environment) {
+  if (const auto path = find_site_file(environment))
+    file_ = parse_site_file(site_file_text(*path), *path);
+  if (const auto text = lookup(environment, options_variable))
+    variable_ =
+        in_context(options_variable, [&] { return parse_default_options(std::string(*text)); });
+}
+
+Defaults DefaultSources::for_node(const SiteNode& node,
+                                  std::span<const OptionSetting> given) const {
+  Defaults defaults = defaults_for(file_, node);
+  for (const Default& setting : variable_) override_default(defaults, setting);
+  std::erase_if(defaults, [&](const Default& one) {
+    // An empty value has only cancelled an earlier one.
+    return one.setting.value.empty() ||
+           std::ranges::count(given, one.setting.name, &OptionSetting::name) > 0;
+  });
+  return defaults;
+}
+
+Defaults live_defaults(std::span<const OptionSetting> given) {
+  return DefaultSources(process_environment())
+      .for_node({host_name(), [] { return chosen_topology("", Links::skip); }}, given);
+}
+
+Defaults placement_defaults(Defaults defaults) {
+  std::erase_if(defaults, [](const Default& one) {
+    return find_placement_option(one.setting.name) == nullptr;
+  });
+  return defaults;
+}
+
+RunRequest with_defaults(RunRequest request, const Defaults& defaults) {
+  for (const Default& one : defaults) {
+    set_run_option(request, one.setting);
+    // A user's own OMP_NUM_THREADS counts for more than the site's rule.
+    if (one.setting.name == "omp-threads" && one.source != options_variable)
+      request.environment.omp_threads.replaces_inherited = false;
+  }
+  return request;
+}
+
+PlanOptions with_defaults(PlanOptions options, const Defaults& defaults) {
+  for (const Default& one : defaults) set_option(options, one.setting);
+  return options;
+}
+
+bool is_switched_off(const Environment& environment) {
+  constexpr std::array<std::string_view, 5> denials{"", "0", "false", "no", "off"};
+  return std::ranges::count(denials,
+                            to_lower(trim(lookup(environment, "RANKFIT_OFF").value_or("")))) == 0;
+}
+
+}  // namespace rankfit

@@ -1,0 +1,45 @@
+#pragma once
+
+// Where options come from when the command line or the program does not give them.
+
+#include <span>
+
+#include "api/run/request.hpp"
+#include "api/site/site_file.hpp"
+#include "base/environment.hpp"
+
+namespace rankfit {
+
+/// The file in RANKFIT_CONFIG, else the installation's etc/rankfit.yaml, else /etc/rankfit.yaml.
+/// There is none if the variable is set and empty.
+std::optional<std::string> find_site_file(const Environment& environment);
+
+/// The text of RANKFIT_OPTIONS: options of `rankfit run` as on a command line, with its quotes.
+Defaults parse_default_options(const std::string& text);
+
+/// The site's file and RANKFIT_OPTIONS, read once.
+class DefaultSources {
+ public:
+  explicit DefaultSources(const Environment& environment);
+
+  /// One for each option that is not among those `given`; the later ones count for more.
+  [[nodiscard]] Defaults for_node(const SiteNode& node, std::span<const OptionSetting> given) const;
+
+ private:
+  SiteFile file_;
+  Defaults variable_;
+};
+
+/// DefaultSources::for_node() for this process on this machine.
+Defaults live_defaults(std::span<const OptionSetting> given);
+
+/// Those that are options of the placement, and not of `run` alone.
+Defaults placement_defaults(Defaults defaults);
+
+RunRequest with_defaults(RunRequest request, const Defaults& defaults);
+PlanOptions with_defaults(PlanOptions options, const Defaults& defaults);
+
+/// Whether RANKFIT_OFF asks that programs be started as they are.
+bool is_switched_off(const Environment& environment);
+
+}  // namespace rankfit

@@ -1,0 +1,80 @@
+#include "api/site/fitting.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <rankfit/collectives.hpp>
+
+#include "core/options/spelling.hpp"
+
+namespace rankfit {
+namespace {
+
+using OptionNames = std::vector<std::string>;
+
+OptionNames names_by_precedence(const Defaults& defaults) {
+  OptionNames names;
+  for (auto one = defaults.rbegin(); one != defaults.rend(); ++one)
+    names.push_back(one->setting.name);
+  return names;
+}
+
+/// Why the attempt was refused, if it was.
+std::optional<std::string> refusal_of(const Attempt& attempt, const Defaults& defaults) {
+  try {
+    attempt(defaults);
+    return std::nullopt;
+  } catch (const CollectiveError& error) {
+    // Ranks disagree on an option that only some of them have a default for.
+    if (error.kind() != ErrorKind::input && error.kind() != ErrorKind::preflight) throw;
+    return std::string(error.message());
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::input) throw;
+    return error.what();
+  }
+}
+
+FittedDefaults fit_one_by_one(const Defaults& defaults, const OptionNames& names,
+                              const Attempt& attempt) {
+  FittedDefaults fitted;
+  attempt(fitted.kept);
+  for (const std::string& name : names) {
+    const auto own =
+        std::ranges::find(defaults, name, [](const Default& one) { return one.setting.name; });
+    Defaults more = fitted.kept;
+    if (own != defaults.end()) more.insert(more.begin(), *own);
+    const std::optional<std::string> refusal = refusal_of(attempt, more);
+    if (!refusal) {
+      fitted.kept = std::move(more);
+    } else if (own != defaults.end()) {
+      fitted.notes.push_back({"default-dropped",
+                              Severity::note,
+                              {},
+                              fmt::format("{} from {} is left out: {}",
+                                          spell(OptionStyle::flags, name, own->setting.value),
+                                          own->source, *refusal)});
+    }
+  }
+  return fitted;
+}
+
+}  // namespace
+
+FittedDefaults fit_defaults(const Defaults& defaults, const Attempt& attempt) {
+  if (!defaults.empty() && !refusal_of(attempt, defaults)) return {defaults};
+  return fit_one_by_one(defaults, names_by_precedence(defaults), attempt);
+}
+
+FittedDefaults fit_defaults(Communicator& ranks, const Defaults& defaults, const Attempt& attempt) {
+  const Attempt together = [&](const Defaults& some) { agree(ranks, [&] { attempt(some); }); };
+  if (!refusal_of(together, defaults)) return {defaults};
+  OptionNames names;
+  for (const OptionNames& of_rank : all_gather(ranks, names_by_precedence(defaults))) {
+    for (const std::string& name : of_rank) {
+      if (std::ranges::count(names, name) == 0) names.push_back(name);
+    }
+  }
+  return fit_one_by_one(defaults, names, together);
+}
+
+}  // namespace rankfit

@@ -1,0 +1,120 @@
+#include "api/site/place.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <rankfit/collectives.hpp>
+
+#include "api/site/fitting.hpp"
+#include "base/posix/process_environment.hpp"
+#include "base/text.hpp"
+
+namespace rankfit {
+namespace {
+
+/// Asks a source once for all attempts, since asking may start a driver.
+class DevicesAskedOnce : public DeviceSource {
+ public:
+  explicit DevicesAskedOnce(const DeviceSource& source) : source_(source) {}
+
+  [[nodiscard]] VisibleGpus visible_gpus() const override {
+    if (!answer_) answer_ = source_.visible_gpus();
+    return *answer_;
+  }
+
+ private:
+  const DeviceSource& source_;
+  mutable std::optional<VisibleGpus> answer_;
+};
+
+Defaults defaults_of_program(const PlaceOptions& options, std::span<const OptionSetting> given) {
+  Defaults defaults = placement_defaults(live_defaults(given));
+  if (options.cpu_policy != CpuPolicy::keep) return defaults;
+  std::erase_if(defaults, [](const Default& one) {
+    return !one.setting.name.starts_with("gpus") && !one.setting.name.starts_with("nics");
+  });
+  return defaults;
+}
+
+PlaceOptions placing_with(PlaceOptions options, const Defaults& defaults) {
+  options.plan = with_defaults(std::move(options.plan), defaults);
+  return options;
+}
+
+}  // namespace
+
+Placement place_with_defaults(Communicator& job, const TopologySource& machine,
+                              const DeviceSource& devices, const PlaceOptions& options,
+                              std::span<const OptionSetting> given) {
+  const Defaults defaults = agree(job, [&] { return defaults_of_program(options, given); });
+  const DevicesAskedOnce asked(devices);
+  try {
+    return place(job, machine, asked, placing_with(options, defaults));
+  } catch (const CollectiveError& error) {
+    if (error.kind() != ErrorKind::input && error.kind() != ErrorKind::preflight) throw;
+  }
+  // Each node drops only what fails there. If the job's own options fail, the last call says so.
+  const std::unique_ptr<Communicator> node = job.split_by_node();
+  FittedDefaults fitted = agree(job, [&] {
+    try {
+      return fit_defaults(*node, defaults, [&](const Defaults& some) {
+        place_node(*node, machine, asked, placing_with(options, some));
+      });
+    } catch (const CollectiveError&) {
+      return FittedDefaults();
+    }
+  });
+  Placement placement = place(job, machine, asked, placing_with(options, fitted.kept));
+  for (Finding& note : fitted.notes) {
+    note.ranks = {placement.rank};
+    if (options.log)
+      options.log(note.severity, printable(fmt::format("rank {}: {}: {}", placement.rank, note.code,
+                                                       note.message)));
+    placement.findings.push_back(std::move(note));
+  }
+  return placement;
+}
+
+NodeOutcome place_node_with_defaults(Communicator& node, const TopologySource& machine,
+                                     const DeviceSource& devices, const PlaceOptions& options,
+                                     std::span<const OptionSetting> given) {
+  const Defaults defaults = agree(node, [&] { return defaults_of_program(options, given); });
+  const DevicesAskedOnce asked(devices);
+  NodeOutcome outcome;
+  const FittedDefaults fitted = fit_defaults(node, defaults, [&](const Defaults& some) {
+    outcome = place_node(node, machine, asked, placing_with(options, some));
+  });
+  outcome.plan.findings.insert(outcome.plan.findings.end(), fitted.notes.begin(),
+                               fitted.notes.end());
+  return outcome;
+}
+
+Plan plan_with_defaults(const std::vector<Host>& hosts,
+                        const std::optional<std::string>& first_name, const PlanOptions& options,
+                        std::span<const OptionSetting> given,
+                        const std::function<Plan(const PlanOptions&)>& make) {
+  const DefaultSources sources(process_environment());
+  const auto defaults_of = [&](const Host& host) {
+    return placement_defaults(
+        sources.for_node({first_name.value_or(host.name), [&] { return host.topology; }}, given));
+  };
+  const Defaults defaults = defaults_of(hosts.front());
+  Plan job;
+  const FittedDefaults fitted = fit_defaults(
+      defaults, [&](const Defaults& some) { job = make(with_defaults(options, some)); });
+  job.findings.insert(job.findings.end(), fitted.notes.begin(), fitted.notes.end());
+  if (first_name) return job;
+  const auto other =
+      std::ranges::find_if(hosts, [&](const Host& host) { return defaults_of(host) != defaults; });
+  if (other != hosts.end()) {
+    job.findings.push_back({"defaults-differ",
+                            Severity::note,
+                            {},
+                            fmt::format("all hosts are planned with the defaults of {}, but {} has "
+                                        "others; plan each kind by itself",
+                                        hosts.front().name, other->name)});
+  }
+  return job;
+}
+
+}  // namespace rankfit

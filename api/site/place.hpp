@@ -1,0 +1,31 @@
+#pragma once
+
+// The library's entry points, with the defaults of the site and of RANKFIT_OPTIONS.
+
+#include <rankfit/plan.hpp>
+
+#include "api/site/defaults.hpp"
+#include "core/pipeline.hpp"
+
+namespace rankfit {
+
+/// Collective: place() with the placement defaults of this process for the options that are not
+/// among those `given`. The CPU policy stays the program's, and under `keep` only defaults for
+/// GPUs and NICs apply. A default that cannot apply on a node is dropped there, with a finding.
+Placement place_with_defaults(Communicator& job, const TopologySource& machine,
+                              const DeviceSource& devices, const PlaceOptions& options,
+                              std::span<const OptionSetting> given);
+
+/// The same for place_node().
+NodeOutcome place_node_with_defaults(Communicator& node, const TopologySource& machine,
+                                     const DeviceSource& devices, const PlaceOptions& options,
+                                     std::span<const OptionSetting> given);
+
+/// Calls `make` with the defaults of the first host added to `options`. `first_name` is the name
+/// that entries are matched against, where the hosts' own names are made up.
+Plan plan_with_defaults(const std::vector<Host>& hosts,
+                        const std::optional<std::string>& first_name, const PlanOptions& options,
+                        std::span<const OptionSetting> given,
+                        const std::function<Plan(const PlanOptions&)>& make);
+
+}  // namespace rankfit

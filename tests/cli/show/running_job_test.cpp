@@ -1,0 +1,145 @@
+#include "api/show/running_job.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <rankfit/testing/presets.hpp>
+
+#include "tests/support/support.hpp"
+
+namespace rankfit::tests {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A /proc with the tasks of Slurm job 7, on a machine with four NVIDIA GPUs.
+struct FakeNode {
+  FakeNode() {
+    // The minors are in the reverse of PCI order.
+    for (int minor = 3; const Gpu& gpu : machine.gpus()) {
+      write(fmt::format("driver/nvidia/gpus/{}/information", to_string(gpu.id)),
+            fmt::format("Device Minor: {}\n", minor--));
+    }
+  }
+  FakeNode(const FakeNode&) = delete;
+  FakeNode& operator=(const FakeNode&) = delete;
+  ~FakeNode() { fs::remove_all(root); }
+
+  void write(const std::string& path, const std::string& text) const {
+    fs::create_directories((root / "proc" / path).parent_path());
+    std::ofstream(root / "proc" / path) << text;
+  }
+
+  /// It returns the pid, which is above those of real processes.
+  int add_task(int rank, const std::string& cpus, std::string variables = "", int step = 0) const {
+    const int pid = 5'000'000 + 100 * step + rank;
+    std::string stat = fmt::format("{} (a) b) S 1", pid);
+    for (int field = 5; field <= 40; ++field) stat += " 2";
+    for (const std::string& folder : {fmt::format("{}/", pid), fmt::format("{0}/task/{0}/", pid)}) {
+      write(folder + "stat", stat);
+      write(folder + "status", "Cpus_allowed_list:\t" + cpus + '\n');
+    }
+    variables += fmt::format(" SLURM_JOB_ID=7 SLURM_STEP_ID={1} SLURM_LOCALID={0} SLURM_PROCID={0}",
+                             rank, step);
+    std::ranges::replace(variables, ' ', '\0');
+    write(fmt::format("{}/environ", pid), variables);
+    return pid;
+  }
+
+  void open(int pid, const std::string& file) const {
+    const fs::path folder = root / fmt::format("proc/{}/fd", pid);
+    fs::create_directories(folder);
+    fs::create_symlink(file, folder / "9");
+  }
+
+  [[nodiscard]] NodeLayout audit(
+      std::optional<int> pid = {}, const std::function<void()>& meanwhile = [] {}) const {
+    const auto pause = [&] {
+      meanwhile();
+      return std::chrono::seconds(1);
+    };
+    return report_running_job({pid, "7", "rankfit", false, root, pause}, machine, {}).layouts.at(0);
+  }
+
+  Topology machine = testing::preset("two-socket");
+  fs::path root = fs::temp_directory_path() / fmt::format("rankfit-proc-{}", ::getpid());
+};
+
+std::string message_of(const NodeLayout& layout, std::string_view code) {
+  const auto finding = std::ranges::find(layout.findings, code, &Finding::code);
+  return finding == layout.findings.end() ? "" : finding->message;
+}
+
+}  // namespace
+
+BOOST_FIXTURE_TEST_SUITE(running_jobs, FakeNode)
+
+BOOST_AUTO_TEST_CASE(open_files_tell_which_gpu_a_rank_drives) {
+  open(add_task(0, "0-3"), "/dev/nvidia0");
+  open(add_task(1, "4-7"), "/dev/nvidia0");
+  const NodeLayout layout = audit();
+  for (const ShownRank& rank : layout.ranks) {
+    BOOST_TEST((rank.process->open_gpus == std::vector{machine.gpus()[3].id}));
+    BOOST_TEST(rank.gpus.at(3).driven);
+  }
+  BOOST_TEST(!message_of(layout, "gpu-remote").empty());
+  BOOST_TEST(message_of(layout, "gpus-unused")
+                 .starts_with("no rank has opened 3 of the job's 4 GPUs: 0000:13:00.0"));
+}
+
+BOOST_AUTO_TEST_CASE(a_device_cgroup_renumbers_the_gpus) {
+  add_task(0, "0-3", "CUDA_VISIBLE_DEVICES=0 SLURM_STEP_GPUS=2");
+  open(add_task(1, "4-7", "CUDA_VISIBLE_DEVICES=0"), "/dev/nvidia2");
+  const NodeLayout layout = audit();
+  BOOST_TEST((layout.ranks[0].gpus.at(0).id == machine.gpus()[2].id));
+  BOOST_TEST((layout.ranks[1].gpus.at(0).id == machine.gpus()[1].id));
+}
+
+BOOST_AUTO_TEST_CASE(memory_is_counted_by_node_without_files) {
+  write(fmt::format("{}/numa_maps", add_task(0, "0-3")),
+        "55 prefer (many):1 file=/lib/x mapped=9 N0=90000 kernelpagesize_kB=4\n"
+        "66 prefer (many):1 file=/anon_hugepage\\040(deleted) huge anon=20 N1=20 "
+        "kernelpagesize_kB=2048\n"
+        "77 prefer (many):1 stack anon=3 N0=1 N1=2 kernelpagesize_kB=4\n");
+  const NodeLayout layout = audit();
+  BOOST_TEST((layout.ranks[0].process->memory_bytes ==
+              std::map<int, long long>{{0, 4096}, {1, (40 << 20) + 8192}}));
+  BOOST_TEST(layout.ranks[0].memory_policy == "preferred");
+  BOOST_TEST(!message_of(layout, "memory-remote").empty());
+  BOOST_TEST(!message_of(layout, "pages-remote").empty());
+}
+
+BOOST_AUTO_TEST_CASE(what_ends_or_is_closed_or_belongs_to_another_step_is_a_note) {
+  add_task(0, "0-3");
+  const int ending = add_task(1, "4-7");
+  const int other = add_task(0, "8-11", "", 1);
+  const NodeLayout layout =
+      audit({}, [&] { fs::remove_all(root / fmt::format("proc/{}", ending)); });
+  BOOST_TEST(layout.ranks.size() == 1U);
+  BOOST_TEST(message_of(layout, "process-ended").starts_with("rank 1 "));
+  BOOST_TEST(
+      message_of(layout, "other-launch").ends_with(fmt::format("--pid {} audits it", other)));
+
+  fs::remove(root / fmt::format("proc/{}/environ", other));
+  const NodeLayout closed = audit(other);
+  BOOST_TEST(to_string(closed.ranks.at(0).cpus) == "8-11");
+  BOOST_TEST(!message_of(closed, "process-unreadable").empty());
+}
+
+BOOST_AUTO_TEST_CASE(a_script_stands_in_for_its_program_that_ends) {
+  const int script = add_task(0, "0-3");
+  const fs::path program = root / "proc/6000000";
+  fs::copy(root / fmt::format("proc/{}", script), program, fs::copy_options::recursive);
+  fs::create_symlink("/bin/bash", root / fmt::format("proc/{}/exe", script));
+  write("6000000/stat",
+        fmt::format("6000000 (date) S {} 2 2 2 2 2 2 2 2 2 2 2 2 2 2 2 2 2 2", script));
+  BOOST_TEST(audit().ranks.at(0).process->pid == 6'000'000);
+  BOOST_TEST(audit({}, [&] { fs::remove_all(program); }).ranks.at(0).process->pid == script);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace rankfit::tests

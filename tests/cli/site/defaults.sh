@@ -1,0 +1,62 @@
+#!/bin/bash
+# defaults.sh CUDA-STAND-IN-FOLDER: the site's file, RANKFIT_OPTIONS and RANKFIT_OFF in the commands.
+# shellcheck source=tests/cli/site/lib.sh
+source "$RANKFIT_SOURCE/tests/cli/site/lib.sh"
+need_two_cores
+
+frontier=(--topology preset:frontier --format json)
+first_cpus() { rankfit plan "${frontier[@]}" "$@" | jq -c '.ranks[0].cpus'; }
+plain=$(first_cpus)
+reserved=$(first_cpus --reserve 0,8,16,24,32,40,48,56 --no-smt)
+
+echo "The manual's file is found in the installation, and each later source overrides it"
+sed -n '/^    schema: 1/,/^$/s/^    //p' "$RANKFIT_SOURCE/docs/sites.md" >"$site_file"
+echo nid0042 >hosts
+expect_equal "$(first_cpus --hostfile hosts)" "$reserved"
+expect_equal "$(first_cpus)" "$plain"
+expect_equal "$(RANKFIT_CONFIG='' first_cpus --hostfile hosts)" "$plain"
+expect_equal "$(RANKFIT_OPTIONS='--reserve= --no-smt=false' first_cpus --hostfile hosts)" "$plain"
+expect_equal "$(first_cpus --hostfile hosts --reserve '' --no-smt=false)" "$plain"
+export RANKFIT_OPTIONS="--cores-per-rank 3 --cores-per-rank '2' --mem local"
+expect_equal "$(first_cpus --hostfile hosts)" "[49,50]"
+expect_equal "$(first_cpus --hostfile hosts --cores-per-rank 4 --cores-per-rank 1)" "[49]"
+unset RANKFIT_OPTIONS
+echo login1 >>hosts
+expect_exit 0 "but login1 has others" rankfit plan "${frontier[@]}" --hostfile hosts
+
+echo "show does not send ranks onto reserved cores"
+echo 'defaults: {reserve: "0,8"}' >"$site_file"
+echo '{"nodes": [{"topology": "preset:frontier", "ranks": 8}]}' >job.json
+expect_exit 0 "--reserve 0,8" rankfit show --scenario job.json
+
+echo "A default that cannot apply is dropped with a note, and the others stay"
+first=$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)
+printf 'defaults:\n  reserve: %s\n  omp-threads: 3\n' "$first" >"$site_file"
+output=$(rankfit run --report --gpus-per-rank 0 -- ./app printenv OMP_NUM_THREADS 2>&1)
+expect_in "$output" "From $site_file:2: --reserve $first"
+expect_in "$output" "From the command line: --gpus-per-rank 0"
+expect_equal "$(tail -1 <<<"$output")" 3
+expect_equal "$(OMP_NUM_THREADS=1 rankfit run --quiet -- printenv OMP_NUM_THREADS)" 1
+expect_equal "$(rankfit run --quiet -- ./app | cut -d' ' -f2 | grep -cE "^$first(\$|[-,])")" 0
+for command in "taskset -c $first rankfit run" "rankfit run --keep-cpus" "taskset -c $first rankfit run --farm 1"; do
+  output=$(RANKFIT_FARM_DIR=$work $command -- printenv OMP_NUM_THREADS 2>&1) || fail "$output"
+  expect_in "$output" "--reserve $first from $site_file:2 is left out"
+  expect_equal "$(tail -1 <<<"$output")" 3
+done
+echo 'defaults: {reserve: 60000}' >"$site_file"
+expect_exit 0 "the machine has no CPU 60000" rankfit plan
+expect_exit 0 default-dropped rankfit show
+expect_exit 2 "the machine has no CPU 60000" rankfit plan --reserve 60000
+
+echo "Mistakes are errors, unless rankfit is switched off"
+printf 'defaults:\n  reserved: 0\n' >"$site_file"
+expect_exit 2 "$site_file:2: there is no option 'reserved'; did you mean 'reserve'?" rankfit plan
+expect_exit 2 "did you mean 'reserve'?" rankfit show
+expect_exit 125 "did you mean 'reserve'?" rankfit run -- true
+expect_exit 0 "starting 'true' unplaced" rankfit run --best-effort -- true
+expect_equal "$(env -i RANKFIT_OFF=1 "$prefix/bin/rankfit" run -- /usr/bin/env)" RANKFIT_OFF=1
+expect_equal "$(RANKFIT_OFF=1 rankfit run --cpus "$first" -- ./app)" "$(./app)"
+expect_exit 125 "did you mean" env RANKFIT_OFF=0 rankfit run -- true
+expect_exit 2 "absent.yaml: cannot open" env RANKFIT_CONFIG=absent.yaml rankfit plan
+expect_exit 2 "RANKFIT_OPTIONS: there is no option 'nosmt'; did you mean" \
+  env RANKFIT_CONFIG=/dev/null RANKFIT_OPTIONS=--nosmt rankfit plan

@@ -1,0 +1,68 @@
+#!/bin/bash
+# guest.sh CUDA-STAND-IN-FOLDER: a site's prolog and file under real Slurm in the two-socket guest.
+# shellcheck source=tests/cli/site/lib.sh
+source "$RANKFIT_SOURCE/tests/cli/site/lib.sh"
+step() { echo "$SECONDS s: $*"; }
+
+# A job that finds the node busy waits up to a minute for the scheduler's next round.
+is_idle() { [[ $(sinfo --noheader --format=%t) == idle ]]; }
+
+# The emulated CPUs are slow to start the prologs.
+cat >"$site_file" <<'YAML'
+schema: 1
+defaults: {timeout: 60}
+nodes:
+  - match: {host: "local*", gpus: 4}
+    reserve: 0,8
+YAML
+switch_prolog_on
+
+step "two half-node jobs stay apart"
+touch one two
+srun -n 2 -c 4 --gpus-per-node=2 ./app "${until_released[@]}" >one &
+first=$!
+srun -n 2 -c 4 --gpus-per-node=2 ./app "${until_released[@]}" >two &
+second=$!
+await has_lines 2 one
+await has_lines 2 two
+touch released
+wait $first $second
+cat one two
+cpus=$(cut -d' ' -f2 one two | tr , '\n' | while IFS=- read -r from to; do seq "$from" "${to:-$from}"; done)
+expect_equal "$(sort -n <<<"$cpus" | uniq -d)" ""
+expect_equal "$(grep -cxE '0|1|8|9' <<<"$cpus")" 0
+expect_equal "$(cut -d' ' -f3 one two | sort | xargs)" "0 1 2 3"
+
+step "a plain srun lands as plan says, on a partition of whole nodes"
+scontrol update PartitionName=test OverSubscribe=EXCLUSIVE
+wanted=$(planned -n 4)
+echo "$wanted"
+expect_equal "$wanted" "$(RANKFIT_CONFIG='' planned -n 4 --reserve 0,8)"
+await is_idle
+expect_equal "$(srun -n 4 ./app | sort)" "$wanted"
+
+step "a user can opt out"
+await is_idle
+expect_equal "$(bash -c "$(documented sites.md RANKFIT_OFF=1)" | cut -d' ' -f2- | uniq)" "0-15 all"
+await is_idle
+expect_equal "$(srun -n 4 --cpu-bind=cores ./app | cut -d' ' -f3 | uniq)" all
+
+step "show --job names the fault of a running job, and its line passes"
+rm released
+: >running
+await is_idle
+srun -n 4 --gpus-per-node=4 --cpu-bind=map_cpu:2,3,4,5 numactl --membind=1 ./app "${until_released[@]}" >running &
+job_process=$!
+await has_lines 4 running
+job=$(squeue --noheader --states=running --format=%i)
+table=$(bash -c "$(documented show.md "srun --overlap" | sed "s/4711/$job/g")")
+echo "$table"
+for finding in "shared-core, ranks 0-3" "gpu-remote, ranks 0-1" "memory-remote, ranks 0-3"; do
+  expect_in "$table" "warning $finding"
+done
+expect_exit 1 "4 ranks on 1 node" rankfit show --pid $job_process --check
+touch released
+wait $job_process
+await is_idle
+expect_exit 0 "No warnings." bash -c "$(suggested_line "$table")"
+step "done"
