@@ -8,6 +8,7 @@
 #include "api/c/callback_communicator.hpp"
 #include "api/c/child_devices.hpp"
 #include "api/run/sources.hpp"
+#include "api/site/place.hpp"
 #include "backends/process/ancestry.hpp"
 #include "base/fail.hpp"
 #include "base/posix/process_environment.hpp"
@@ -50,8 +51,9 @@ RankfitPlacement place_launched(const RankfitOptions* options, RankfitPlacement*
     run.keep_cpus = wanted.cpu_policy == CpuPolicy::keep;
     return run_sources(run, {host_name(), ::getpid(), ranks.local.job}, inherited);
   });
-  NodeOutcome node = place_node(peers, *sources.machine,
-                                ChildDevices(wanted.plan.gpus, request.interrupted), wanted);
+  NodeOutcome node = place_node_with_defaults(peers, *sources.machine,
+                                              ChildDevices(wanted.plan.gpus, request.interrupted),
+                                              wanted, request.settings);
 
   Placement own = node.plan.ranks.at(peers.rank());
   if (wanted.cpu_policy == CpuPolicy::divide) {
@@ -127,9 +129,9 @@ RankfitPlacement place_job(Communicator& job, const RankfitOptions* options,
     const Request& request = request_to_place(options, result);
     const std::unique_ptr<TopologySource> machine = live_topology();
     PlacementState state{.gpu_variables = current_gpu_variables(), .settings = request.settings};
-    state.value =
-        place(job, *machine, RememberedDevices(*devices_for(*machine, request), state.seen),
-              request.place_options(CpuPolicy::keep));
+    state.value = place_with_defaults(
+        job, *machine, RememberedDevices(*devices_for(*machine, request), state.seen),
+        request.place_options(CpuPolicy::keep), request.settings);
     return RankfitPlacement(std::move(state));
   });
 }

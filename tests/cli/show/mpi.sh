@@ -37,9 +37,13 @@ ln -s "$3/show_helper_$other" "$helpers/rankfit-show-$other"
 expect_exit 0 "3 ranks on 2 nodes" "$rig" "$own" 2,1 "$work/rankfit" show
 expect_exit 0 "3 ranks on 2 nodes" "$rig" "$other" 2,1 "$work/rankfit" show
 
-echo "A program of the other MPI is told so"
-"mpicc.$other" -o "$work/foreign" "$RANKFIT_SOURCE/docs/examples/pick.c" \
-  -I"$RANKFIT_SOURCE"/{api,api/mpi,base}/include -L"$4" -Wl,-rpath,"$4" -lrankfit_mpi -lrankfit
+echo "A program takes the defaults, and one of the other MPI is told so"
+pick=("$RANKFIT_SOURCE/docs/examples/pick.c" -I"$RANKFIT_SOURCE"/{api,api/mpi,base}/include
+  -L"$4" "-Wl,-rpath,$4" -lrankfit_mpi -lrankfit)
+"mpicc.$own" -o "$work/pick" "${pick[@]}"
+LD_LIBRARY_PATH=$1 STAND_IN_GPUS=0000:c1:00.0,0000:d1:00.0 RANKFIT_TOPOLOGY=preset:frontier \
+  RANKFIT_OPTIONS="--gpus c1:00.0 --reserve 0" expect_exit 0 "GPU 0000:c1:00.0" "$rig" "$own" 1 "$work/pick"
+"mpicc.$other" -o "$work/foreign" "${pick[@]}"
 output=$("$rig" "$other" 2 "$work/foreign" 2>&1) && fail "$output"
 expect_in "$output" "but librankfit_mpi was built for"
 
