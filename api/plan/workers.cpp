@@ -60,9 +60,10 @@ int ordinal_named(std::string_view name, const VisibleGpus& devices) {
     refuse("there is no GPU with ordinal {}; this process sees {}", *ordinal,
            counted(visible.size(), "GPU"));
   }
-  const auto id = word.find(':') != word.npos ? std::optional(GpuId::parse(word)) : std::nullopt;
+  const bool is_address = word.find(':') != word.npos;
+  const GpuId id = is_address ? GpuId::parse(word) : GpuId();
   const auto matches = [&](const VisibleGpu& gpu) {
-    return id ? may_be_same(gpu.id, *id) : has_uuid_start(gpu, word);
+    return is_address ? may_be_same(gpu.id, id) : has_uuid_start(gpu, word);
   };
   const auto count = std::ranges::count_if(visible, matches);
   if (count == 1 && !word.empty()) {

@@ -57,7 +57,9 @@ int inspect(Communicator& ranks, const Inspection& inspection) {
 }
 
 int inspect_own_node(Inspection inspection) {
-  const NodeRanks ranks = connect_node_ranks({.purpose = "show"});
+  RendezvousOptions rendezvous;
+  rendezvous.purpose = "show";
+  const NodeRanks ranks = connect_node_ranks(rendezvous);
   inspection.rank = inspection.launcher.world_rank.value_or(ranks.local.rank);
   return inspect(*ranks.communicator, inspection);
 }
