@@ -6,8 +6,9 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS api/include/rankf
 project(rankfit VERSION ${version} LANGUAGES C CXX
         DESCRIPTION "Gives each rank of a parallel job its cores, memory, GPU and NIC")
 
-option(RANKFIT_WITH_MPI "Build the MPI entry points and rankfit show" ON)
+option(RANKFIT_WITH_MPI "Build the MPI entry points, and the MPI helper of rankfit show" ON)
 option(RANKFIT_WITH_HWLOC "Read hwloc XML files and synthetic machines" ON)
+option(RANKFIT_STANDALONE "Link the C++ libraries into the command, where static ones are installed" ON)
 option(RANKFIT_BUILD_TESTS "Build the tests" OFF)
 option(RANKFIT_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(RANKFIT_FUZZ "Link the fuzz targets with libFuzzer" OFF)
@@ -21,6 +22,7 @@ endif()
 include(GNUInstallDirs)
 include(cmake/Components.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/standalone/Standalone.cmake)
 
 add_subdirectory(base)
 add_subdirectory(topology)

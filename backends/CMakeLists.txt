@@ -1,7 +1,7 @@
 if(RANKFIT_WITH_HWLOC)
-  set(left_out "hwloc/(helper_main|not_built_in)")
+  set(left_out "hwloc/(helper/|not_built_in)")
 else()
-  set(left_out "hwloc/(child|devices|helper_main|hwloc|library|links|messages|objects|plain_xml|serve|synthetic)")
+  set(left_out "hwloc/(child|devices|helper/|hwloc|library|links|messages|objects|plain_xml|serve|synthetic)")
 endif()
 # The MPI communicator is built with the MPI entry points, in api/mpi/.
 rankfit_component(backends EXCEPT "/(mpi|simulated|fake)/|${left_out}"
@@ -19,11 +19,14 @@ if(RANKFIT_WITH_HWLOC)
 
   # It runs in this helper, whose name has the version because the two exchange plain structs.
   set(helper rankfit-hwloc-${PROJECT_VERSION})
-  add_executable(rankfit_hwloc_helper topology_source/hwloc/helper_main.cpp)
-  target_include_directories(rankfit_hwloc_helper SYSTEM PRIVATE ${hwloc_INCLUDE_DIRS})
-  target_link_libraries(rankfit_hwloc_helper PRIVATE rankfit_backends)
+  add_library(rankfit_hwloc_serving OBJECT topology_source/hwloc/helper/helper.cpp)
+  target_include_directories(rankfit_hwloc_serving SYSTEM PRIVATE ${hwloc_INCLUDE_DIRS})
+  target_compile_definitions(rankfit_hwloc_serving PUBLIC RANKFIT_HWLOC_HELPER="${helper}")
+  target_link_libraries(rankfit_hwloc_serving PRIVATE rankfit_backends)
+  add_executable(rankfit_hwloc_helper topology_source/hwloc/helper/main.cpp)
+  rankfit_link_standalone(rankfit_hwloc_helper rankfit_hwloc_serving rankfit_backends)
   set_target_properties(rankfit_hwloc_helper PROPERTIES OUTPUT_NAME ${helper}
-    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/rankfit INSTALL_RPATH_USE_LINK_PATH ON)
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/rankfit)
   install(TARGETS rankfit_hwloc_helper DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/rankfit)
   # Whatever can load a machine links rankfit_api, which is defined after this folder.
   cmake_language(DEFER DIRECTORY ${PROJECT_SOURCE_DIR}

@@ -8,7 +8,10 @@ target_compile_definitions(rankfit_cli PRIVATE RANKFIT_VERSION="${PROJECT_VERSIO
 add_executable(rankfit_command main.cpp)
 set_target_properties(rankfit_command PROPERTIES
   OUTPUT_NAME rankfit RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_libraries(rankfit_command PRIVATE rankfit_cli)
+rankfit_link_standalone(rankfit_command rankfit_cli)
+if(RANKFIT_WITH_HWLOC)
+  target_link_libraries(rankfit_command PRIVATE rankfit_hwloc_serving)
+endif()
 
 if(RANKFIT_WITH_MPI)
   add_subdirectory(show/helper)

@@ -1,8 +1,33 @@
+#include <cstdlib>
+#include <new>
+#include <string_view>
+
 #include "cli/commands.hpp"
+#include "cli/output/terminal.hpp"
 #include "cli/parser/parser.hpp"
+#ifdef RANKFIT_HWLOC_HELPER
+#include "backends/topology_source/hwloc/helper/helper.hpp"
+#endif
+
+namespace {
+
+/// Throwing would not do: some libraries allocate in destructors, where an exception aborts.
+template <int status>
+[[noreturn]] void exit_out_of_memory() {
+  rankfit::cli::diagnose("rankfit: out of memory\n");
+  std::_Exit(status);
+}
+
+}  // namespace
 
 int main(int argc, char** argv) {
   using namespace rankfit::cli;
+#ifdef RANKFIT_HWLOC_HELPER
+  if (argc == 1 && argv[0] == rankfit::hwloc::helper_name) return rankfit::hwloc::run_helper();
+#endif
+  const bool is_wrapper = argc > 1 && std::string_view(argv[1]) == "run";
+  std::set_new_handler(is_wrapper ? exit_out_of_memory<wrapper_failed>
+                                  : exit_out_of_memory<work_failed>);
   return run_command_line({plan_command(), run_command(), show_command(), order_command(),
                            simulate_command(), topo_command(), prolog_command()},
                           argc, argv);

@@ -47,6 +47,11 @@ function(rankfit_component name)
   endforeach()
 endfunction()
 
+# Lets the programs of this build folder find the helper programs, as the command does.
+function(rankfit_link_to_helpers)
+  file(CREATE_LINK ${PROJECT_BINARY_DIR}/libexec ${CMAKE_CURRENT_BINARY_DIR}/libexec SYMBOLIC)
+endfunction()
+
 # Adds each subfolder that has a CMakeLists.txt, so that a new suite or benchmark is one new folder.
 function(rankfit_add_subfolders)
   file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)

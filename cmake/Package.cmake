@@ -64,9 +64,9 @@ if(RANKFIT_WITH_MPI)
     COMPONENTS mpi c_handles
     PUBLIC rankfit::rankfit $<BUILD_INTERFACE:MPI::MPI_CXX>)
   install(FILES api/fortran/rankfit.f90 DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/rankfit)
+  include(${package_templates}/Version0.1.cmake)
 endif()
 
-set_target_properties(rankfit_command PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS rankfit_command)
 if(TARGET rankfit_show_helper)
   set_target_properties(rankfit_show_helper PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)

@@ -8,6 +8,6 @@ rankfit_component(c_handles FOLDERS handles PUBLIC rankfit_c)
 
 # The helper's name has the version, because it answers in a form that may change.
 add_executable(rankfit_gpu_query gpu_query/main.cpp)
-target_link_libraries(rankfit_gpu_query PRIVATE rankfit_c)
+rankfit_link_standalone(rankfit_gpu_query rankfit_c)
 set_target_properties(rankfit_gpu_query PROPERTIES OUTPUT_NAME rankfit-gpus-${PROJECT_VERSION}
-  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/rankfit INSTALL_RPATH_USE_LINK_PATH ON)
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/rankfit)

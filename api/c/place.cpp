@@ -46,10 +46,11 @@ RankfitPlacement place_launched(const RankfitOptions* options, RankfitPlacement*
   const Request& request = accepted(options);
   const PlaceOptions wanted = request.place_options(CpuPolicy::keep);
   const Environment inherited = process_environment();
+  const std::unique_ptr<TopologySource> live = agree(peers, live_topology);
   const RunSources sources = agree(peers, [&] {
     RunRequest run = request_to_place(options, result).run;
     run.keep_cpus = wanted.cpu_policy == CpuPolicy::keep;
-    return run_sources(run, {host_name(), ::getpid(), ranks.local.job}, inherited);
+    return run_sources(run, *live, {host_name(), ::getpid(), ranks.local.job}, inherited);
   });
   NodeOutcome node = place_node_with_defaults(peers, *sources.machine,
                                               ChildDevices(wanted.plan.gpus, request.interrupted),

@@ -4,7 +4,7 @@
 
 #include "api/c/place.hpp"
 #include "api/machine/chosen_vendor.hpp"
-#include "backends/communicator/mpi/check.hpp"
+#include "backends/communicator/mpi/fortran_handles.hpp"
 #include "base/fail.hpp"
 
 using namespace rankfit;
@@ -29,10 +29,6 @@ std::unique_ptr<DeviceSource> driver_devices(const TopologySource& machine,
                                                request.run.placement.gpus);
 }
 
-MPI_Comm comm_from_fortran(MPI_Fint comm) {
-  return mpi::is_running() ? MPI_Comm_f2c(comm) : MPI_COMM_NULL;
-}
-
 }  // namespace
 
 int rankfit_place_with(MPI_Comm comm, const rankfit_options* options,
@@ -49,10 +45,10 @@ int rankfit_place(MPI_Comm comm, int flags, rankfit_placement** placement) {
 }
 
 int rankfit_place_f(MPI_Fint comm, int flags, rankfit_placement** placement) {
-  return rankfit_place(comm_from_fortran(comm), flags, placement);
+  return rankfit_place(mpi::comm_from_fortran(comm), flags, placement);
 }
 
 int rankfit_place_with_f(MPI_Fint comm, const rankfit_options* options,
                          rankfit_placement** placement) {
-  return rankfit_place_with(comm_from_fortran(comm), options, placement);
+  return rankfit_place_with(mpi::comm_from_fortran(comm), options, placement);
 }

@@ -5,6 +5,7 @@
 
 #include "api/mpi/reorder_comm.hpp"
 #include "backends/communicator/mpi/check.hpp"
+#include "backends/communicator/mpi/fortran_handles.hpp"
 #include "base/fail.hpp"
 
 using namespace rankfit;
@@ -54,10 +55,9 @@ int make_communicator(MPI_Comm comm, MPI_Comm* made, char* message, Make make) n
 template <class Call>
 int with_fortran_handles(MPI_Fint comm, MPI_Fint* made, Call call) {
   MPI_Comm result = MPI_COMM_NULL;
-  const bool running = mpi::is_running();
-  const int status =
-      call(running ? MPI_Comm_f2c(comm) : MPI_COMM_NULL, made != nullptr ? &result : nullptr);
-  if (running && made != nullptr) *made = MPI_Comm_c2f(result);
+  const int status = call(mpi::comm_from_fortran(comm), made != nullptr ? &result : nullptr);
+  if (made != nullptr && (status == RANKFIT_SUCCESS || mpi::is_running()))
+    *made = MPI_Comm_c2f(result);
   return status;
 }
 

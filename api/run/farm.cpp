@@ -35,10 +35,10 @@ NodeOutcome place_automatic_slots(const RunSources& sources, const PlaceOptions&
 
 }  // namespace
 
-RunDecision decide_in_farm(const RunRequest& request, const PlaceOptions& options,
-                           const Environment& inherited) {
+RunDecision decide_in_farm(const RunRequest& request, const TopologySource& live,
+                           const PlaceOptions& options, const Environment& inherited) {
   const PlacedProcess process{host_name(), ::getpid()};
-  const RunSources sources = run_sources(request, process, inherited);
+  const RunSources sources = run_sources(request, live, process, inherited);
   NodeOutcome node = in_context("--farm", [&] {
     if (request.farm_slots == automatic_slots) return place_automatic_slots(sources, options);
     return place_slots(request.farm_slots, *sources.machine, *sources.devices, options);

@@ -44,12 +44,14 @@ NodeRanks connect_for(const RunRequest& request) {
 }
 
 RunDecision decide_among_ranks(const NodeRanks& ranks, const RunRequest& given,
-                               const Defaults& defaults, const Environment& inherited) {
+                               const TopologySource& live, const Defaults& defaults,
+                               const Environment& inherited) {
   const RunRequest request = with_defaults(given, defaults);
   const PlaceOptions options = place_options(request);
   Communicator& peers = *ranks.communicator;
   const PlacedProcess process{host_name(), ::getpid(), ranks.local.job};
-  const RunSources sources = agree(peers, [&] { return run_sources(request, process, inherited); });
+  const RunSources sources =
+      agree(peers, [&] { return run_sources(request, live, process, inherited); });
   NodeOutcome node = place_node(peers, *sources.machine, *sources.devices, options);
 
   RunDecision decision{.own = ranks.local.rank, .reports = ranks.local.rank == 0};
@@ -83,7 +85,8 @@ RunDecision decide_among_ranks(const NodeRanks& ranks, const RunRequest& given,
 
 }  // namespace
 
-RunDecision decide_run(const RunRequest& request, const Defaults& defaults) {
+RunDecision decide_run(const RunRequest& request, const TopologySource& live,
+                       const Defaults& defaults) {
   const Environment inherited = process_environment();
   const RunRequest whole = with_defaults(request, defaults);
   RunDecision decision;
@@ -93,12 +96,12 @@ RunDecision decide_run(const RunRequest& request, const Defaults& defaults) {
       RunRequest task = with_defaults(request, some);
       task.farm_slots = whole.farm_slots;
       task.dry_run = whole.dry_run;
-      decision = decide_in_farm(task, place_options(task), inherited);
+      decision = decide_in_farm(task, live, place_options(task), inherited);
     });
   } else {
     const NodeRanks ranks = connect_for(whole);
     fitted = fit_defaults(*ranks.communicator, defaults, [&](const Defaults& some) {
-      decision = decide_among_ranks(ranks, request, some, inherited);
+      decision = decide_among_ranks(ranks, request, live, some, inherited);
     });
   }
   decision.defaults = std::move(fitted.kept);

@@ -26,7 +26,8 @@ struct RunDecision {
 /// Decides together with the node's other ranks, and closes the connections to them. In a farm it
 /// waits for a slot instead, which this process then holds until it ends; a dry run takes none.
 /// Any of `defaults` that cannot apply is dropped, with a note in `advice`.
-RunDecision decide_run(const RunRequest& request, const Defaults& defaults = {});
+RunDecision decide_run(const RunRequest& request, const TopologySource& live,
+                       const Defaults& defaults);
 
 /// Binds this process and changes its environment. It returns what the system would not do.
 std::vector<Finding> apply_run(const RunRequest& request, const RunDecision& decision);

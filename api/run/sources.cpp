@@ -1,7 +1,5 @@
 #include "api/run/sources.hpp"
 
-#include <rankfit/live_topology.hpp>
-
 #include "api/machine/chosen_topology.hpp"
 #include "api/machine/chosen_vendor.hpp"
 #include "api/plan/workers.hpp"
@@ -14,17 +12,18 @@ namespace {
 /// does. Such a rank is taken to hold the outer run's share instead.
 class ConfinedMachine : public TopologySource {
  public:
-  ConfinedMachine(std::unique_ptr<TopologySource> machine, CpuSet share)
-      : machine_(std::move(machine)), share_(std::move(share)) {}
+  ConfinedMachine(const TopologySource& machine, std::optional<CpuSet> share)
+      : machine_(machine), share_(std::move(share)) {}
 
-  [[nodiscard]] Topology topology() const override { return machine_->topology(); }
+  [[nodiscard]] Topology topology() const override { return machine_.topology(); }
   [[nodiscard]] Topology topology_with_links() const override {
-    return machine_->topology_with_links();
+    return machine_.topology_with_links();
   }
 
   [[nodiscard]] ProcessFacts process() const override {
-    ProcessFacts process = machine_->process();
-    const CpuSet reachable = process.allowed & share_;
+    ProcessFacts process = machine_.process();
+    if (!share_) return process;
+    const CpuSet reachable = process.allowed & *share_;
     if (reachable.empty()) return process;  // It has been moved to another cpuset since.
     process.allowed = reachable;
     if (!(process.cpus - reachable).empty()) process.cpus = reachable;
@@ -32,8 +31,8 @@ class ConfinedMachine : public TopologySource {
   }
 
  private:
-  std::unique_ptr<TopologySource> machine_;
-  CpuSet share_;
+  const TopologySource& machine_;
+  std::optional<CpuSet> share_;
 };
 
 class DescribedMachine : public TopologySource {
@@ -65,17 +64,15 @@ class DescribedDevices : public DeviceSource {
 
 }  // namespace
 
-RunSources run_sources(const RunRequest& request, const PlacedProcess& own,
-                       const Environment& inherited) {
+RunSources run_sources(const RunRequest& request, const TopologySource& live,
+                       const PlacedProcess& own, const Environment& inherited) {
   if (!request.topology.empty()) {
     const Topology topology = chosen_topology(request.topology, Links::read);
     return {std::make_unique<DescribedMachine>(topology),
             std::make_unique<DescribedDevices>(gpus_as_planned(topology, request.placement))};
   }
-  RunSources sources{live_topology()};
-  if (auto share = outer_share(inherited, own, process_ancestry); share && !request.keep_cpus) {
-    sources.machine = std::make_unique<ConfinedMachine>(std::move(sources.machine), *share);
-  }
+  RunSources sources{std::make_unique<ConfinedMachine>(
+      live, request.keep_cpus ? std::nullopt : outer_share(inherited, own, process_ancestry))};
   sources.devices = std::make_unique<ChosenVendorDevices>(DeviceDiscovery::files_first,
                                                           *sources.machine, request.placement.gpus);
   return sources;

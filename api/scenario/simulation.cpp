@@ -23,6 +23,7 @@ Plan simulate(std::span<const ScenarioNode> nodes, const PlaceOptions& options,
     }
   }
 
+  cluster.share_stacks = true;
   Plan job;
   job.ranks.resize(roles.size());
   testing::Cluster(ranks_of_node, std::move(cluster)).run([&](Communicator& ranks) {

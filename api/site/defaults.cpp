@@ -8,7 +8,6 @@
 #include <boost/tokenizer.hpp>
 #include <filesystem>
 
-#include "api/machine/chosen_topology.hpp"
 #include "backends/process/ancestry.hpp"
 #include "backends/process/helper_programs.hpp"
 #include "base/fail.hpp"
@@ -104,9 +103,9 @@ Defaults DefaultSources::for_node(const SiteNode& node,
   return defaults;
 }
 
-Defaults live_defaults(std::span<const OptionSetting> given) {
+Defaults live_defaults(const TopologySource& machine, std::span<const OptionSetting> given) {
   return DefaultSources(process_environment())
-      .for_node({host_name(), [] { return chosen_topology("", Links::skip); }}, given);
+      .for_node({host_name(), [&] { return machine.topology(); }}, given);
 }
 
 Defaults placement_defaults(Defaults defaults) {

@@ -2,6 +2,7 @@
 
 // Where options come from when the command line or the program does not give them.
 
+#include <rankfit/sources.hpp>
 #include <span>
 
 #include "api/run/request.hpp"
@@ -30,8 +31,8 @@ class DefaultSources {
   Defaults variable_;
 };
 
-/// DefaultSources::for_node() for this process on this machine.
-Defaults live_defaults(std::span<const OptionSetting> given);
+/// DefaultSources::for_node() for this process on this host.
+Defaults live_defaults(const TopologySource& machine, std::span<const OptionSetting> given);
 
 /// Those that are options of the placement, and not of `run` alone.
 Defaults placement_defaults(Defaults defaults);

@@ -8,27 +8,14 @@
 #include "api/site/fitting.hpp"
 #include "base/posix/process_environment.hpp"
 #include "base/text.hpp"
+#include "topology/read_once.hpp"
 
 namespace rankfit {
 namespace {
 
-/// Asks a source once for all attempts, since asking may start a driver.
-class DevicesAskedOnce : public DeviceSource {
- public:
-  explicit DevicesAskedOnce(const DeviceSource& source) : source_(source) {}
-
-  [[nodiscard]] VisibleGpus visible_gpus() const override {
-    if (!answer_) answer_ = source_.visible_gpus();
-    return *answer_;
-  }
-
- private:
-  const DeviceSource& source_;
-  mutable std::optional<VisibleGpus> answer_;
-};
-
-Defaults defaults_of_program(const PlaceOptions& options, std::span<const OptionSetting> given) {
-  Defaults defaults = placement_defaults(live_defaults(given));
+Defaults defaults_of_program(const TopologySource& machine, const PlaceOptions& options,
+                             std::span<const OptionSetting> given) {
+  Defaults defaults = placement_defaults(live_defaults(machine, given));
   if (options.cpu_policy != CpuPolicy::keep) return defaults;
   std::erase_if(defaults, [](const Default& one) {
     return !one.setting.name.starts_with("gpus") && !one.setting.name.starts_with("nics");
@@ -43,10 +30,12 @@ PlaceOptions placing_with(PlaceOptions options, const Defaults& defaults) {
 
 }  // namespace
 
-Placement place_with_defaults(Communicator& job, const TopologySource& machine,
+Placement place_with_defaults(Communicator& job, const TopologySource& source,
                               const DeviceSource& devices, const PlaceOptions& options,
                               std::span<const OptionSetting> given) {
-  const Defaults defaults = agree(job, [&] { return defaults_of_program(options, given); });
+  const MachineReadOnce machine(source);
+  const Defaults defaults =
+      agree(job, [&] { return defaults_of_program(machine, options, given); });
   const DevicesAskedOnce asked(devices);
   try {
     return place(job, machine, asked, placing_with(options, defaults));
@@ -75,10 +64,12 @@ Placement place_with_defaults(Communicator& job, const TopologySource& machine,
   return placement;
 }
 
-NodeOutcome place_node_with_defaults(Communicator& node, const TopologySource& machine,
+NodeOutcome place_node_with_defaults(Communicator& node, const TopologySource& source,
                                      const DeviceSource& devices, const PlaceOptions& options,
                                      std::span<const OptionSetting> given) {
-  const Defaults defaults = agree(node, [&] { return defaults_of_program(options, given); });
+  const MachineReadOnce machine(source);
+  const Defaults defaults =
+      agree(node, [&] { return defaults_of_program(machine, options, given); });
   const DevicesAskedOnce asked(devices);
   NodeOutcome outcome;
   const FittedDefaults fitted = fit_defaults(node, defaults, [&](const Defaults& some) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "api/machine/chosen_topology.hpp"
 #include "backends/process/affinity.hpp"
 #include "backends/process/ancestry.hpp"
 #include "base/fail.hpp"
@@ -32,20 +31,20 @@ void record_for_undoing(EnvironmentChanges& changes, int task, const Environment
 }
 
 /// Without a task plugin, a task's mask is the whole node's and covers other jobs' CPUs.
-void require_confinement(const Environment& environment) {
+void require_confinement(const TopologySource& live, const Environment& environment) {
   const auto given = rank_number(environment, "SLURM_CPUS_ON_NODE");
   const CpuSet held = thread_affinity(0).value_or(CpuSet());
   if (!given || held.size() <= *given) return;
-  if (std::ssize(chosen_topology("", Links::skip).cores_of(held)) <= *given) return;
+  if (std::ssize(live.topology().cores_of(held)) <= *given) return;
   refuse("Slurm gave the step {} and does not say which; it needs task/affinity or task/cgroup",
          counted(*given, "CPU"));
 }
 
 }  // namespace
 
-Defaults prolog_defaults() {
+Defaults prolog_defaults(const TopologySource& live) {
   Defaults defaults{{{"timeout", "5"}, "the prolog"}};
-  for (Default& one : live_defaults({})) {
+  for (Default& one : live_defaults(live, {})) {
     const auto& [name, value] = one.setting;
     // A child cannot set its parent's memory policy, and the step's masks hold all of its CPUs.
     const bool widens = name == "cpus" && to_lower(trim(value)) == "all";
@@ -56,10 +55,10 @@ Defaults prolog_defaults() {
   return defaults;
 }
 
-RunDecision decide_for_task(int task, const Defaults& defaults) {
+RunDecision decide_for_task(int task, const TopologySource& live, const Defaults& defaults) {
   const Environment inherited = process_environment();
-  require_confinement(inherited);
-  RunDecision decision = decide_run({}, defaults);
+  require_confinement(live, inherited);
+  RunDecision decision = decide_run({}, live, defaults);
   // A step that is smaller than its job is no mistake in a line that was not written for rankfit.
   std::erase_if(decision.advice, [](const Finding& one) { return one.code == "launcher-narrow"; });
   record_process(decision.environment, {host_name(), task, live_launcher().job});

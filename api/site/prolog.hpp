@@ -7,10 +7,10 @@
 namespace rankfit {
 
 /// The live defaults without those that a prolog cannot honour, and with its shorter timeout.
-Defaults prolog_defaults();
+Defaults prolog_defaults(const TopologySource& live);
 
 /// Decides with the prologs of the node's other tasks, among the CPUs that Slurm gave the step.
-RunDecision decide_for_task(int task, const Defaults& defaults);
+RunDecision decide_for_task(int task, const TopologySource& live, const Defaults& defaults);
 
 /// The lines that make Slurm change the task's variables. A value that would not come through whole
 /// is an Error.

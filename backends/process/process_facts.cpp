@@ -20,7 +20,7 @@ ProcessFacts live_process_facts() {
   const Environment environment = process_environment();
   ProcessFacts process{host_name(), held_cpus()};
   process.allowed = process.cpus | permitted_cpus();
-  process.launcher_local_size = detect_launcher(environment, process_ancestry).local_size;
+  process.launcher_local_size = launcher_local_size(environment, process_ancestry);
   process.shares_node =
       allocated_cpus(environment).value_or(process.allowed.size()) < process.allowed.size();
   return process;

@@ -24,23 +24,23 @@ void run_to_its_end(std::vector<std::string> words) {
   }
 }
 
-void compare(const char* rankfit, std::string_view beside) {
-  rankfit::benchmarks::Timings timings;
-  timings.add("rankfit", [=] { run_to_its_end({rankfit, "run", "--", "true"}); });
-  timings.add("hwloc", [] { run_to_its_end({"hwloc-bind", "core:0", "--", "true"}); });
-  timings.run(0.05, 15);
-  rankfit::benchmarks::report_speedup("`rankfit run -- true`", beside, 3,
-                                      timings.seconds("rankfit"), timings.seconds("hwloc"));
-}
-
 }  // namespace
 
 int main(int argc, char** argv) try {
+  using namespace rankfit::benchmarks;
   if (argc != 2) throw std::invalid_argument("usage: bench_run RANKFIT");
-  compare(argv[1], "`hwloc-bind core:0 -- true`");
-  // Where hwloc's plugins are installed, loading them is much of its time.
+  // Where hwloc's plugins are installed, loading them would be much of its time.
   ::setenv("HWLOC_PLUGINS_PATH", "", 1);
-  compare(argv[1], "the same without hwloc's plugins");
+  Timings timings;
+  timings.add("rankfit", [=] { run_to_its_end({argv[1], "run", "--", "true"}); });
+  timings.add("taskset", [] { run_to_its_end({"taskset", "-c", "0", "true"}); });
+  timings.add("hwloc", [] { run_to_its_end({"hwloc-bind", "core:0", "--", "true"}); });
+  timings.run(0.05, 25);
+  constexpr std::string_view what = "`rankfit run -- true`, with a site file";
+  report_slowdown(what, "`taskset -c 0 true`", 1.5, timings.seconds("rankfit"),
+                  timings.seconds("taskset"));
+  report_speedup(what, "`hwloc-bind core:0 -- true`, without plugins", 3,
+                 timings.seconds("rankfit"), timings.seconds("hwloc"));
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;

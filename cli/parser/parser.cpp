@@ -10,10 +10,6 @@
 namespace rankfit::cli {
 namespace {
 
-constexpr int work_failed = 1;
-constexpr int bad_usage = 2;
-constexpr int wrapper_failed = 125;
-
 std::string checked_choice(const Option& option, const std::string& value) {
   if (option.choices.empty()) return value;
   std::string word = to_lower(trim(value));

@@ -1,5 +1,7 @@
 #include <unistd.h>
 
+#include <rankfit/live_topology.hpp>
+
 #include "api/site/prolog.hpp"
 #include "api/site/slurm_step.hpp"
 #include "backends/process/affinity.hpp"
@@ -10,6 +12,7 @@
 #include "cli/commands.hpp"
 #include "cli/output/terminal.hpp"
 #include "cli/run/report.hpp"
+#include "topology/read_once.hpp"
 
 namespace rankfit::cli {
 namespace {
@@ -23,9 +26,11 @@ bool is_first_task_of_node(const Environment& environment) {
 
 std::string place_task(int task) {
   limit_prolog_time(5);
-  const Defaults defaults = prolog_defaults();
+  const std::unique_ptr<TopologySource> source = live_topology();
+  const MachineReadOnce live(*source);
+  const Defaults defaults = prolog_defaults(live);
   limit_prolog_time(with_defaults(RunRequest(), defaults).timeout_seconds.value_or(0));
-  const RunDecision decision = decide_for_task(task, defaults);
+  const RunDecision decision = decide_for_task(task, live, defaults);
   const RunRequest request = with_defaults(RunRequest(), decision.defaults);
   const std::string exports = prolog_exports(decision.environment);
   if (!request.keep_cpus) set_thread_affinity(task, decision.plan.ranks.at(decision.own).cpus);
@@ -39,7 +44,7 @@ std::string explain_inaction(const Environment& environment, std::string_view wh
       is_switched_off(environment))
     return {};
   limit_prolog_time(5);
-  if (!with_defaults(RunRequest(), prolog_defaults()).report) return {};
+  if (!with_defaults(RunRequest(), prolog_defaults(*live_topology())).report) return {};
   return prolog_prints(message_line(fmt::format("the step is left alone, as {}", why)));
 }
 

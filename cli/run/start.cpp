@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <rankfit/live_topology.hpp>
 #include <system_error>
 #include <utility>
 
@@ -16,6 +17,7 @@
 #include "base/text.hpp"
 #include "cli/output/terminal.hpp"
 #include "cli/run/report.hpp"
+#include "topology/read_once.hpp"
 
 namespace rankfit::cli {
 namespace {
@@ -23,16 +25,17 @@ namespace {
 constexpr int cannot_execute = 126;
 constexpr int not_found = 127;
 
-Defaults defaults_of_run(const RunRequest& given) {
-  if (given.topology.empty()) return live_defaults(given.given);
+Defaults defaults_of_run(const RunRequest& given, const TopologySource& live) {
+  if (given.topology.empty()) return live_defaults(live, given.given);
   Topology machine = chosen_topology(given.topology, Links::skip);
   return DefaultSources(process_environment())
       .for_node({machine.facts().name, [&] { return machine; }}, given.given);
 }
 
-void place_this_process(const RunRequest& given, const Defaults& defaults) {
+void place_this_process(const RunRequest& given, const TopologySource& live,
+                        const Defaults& defaults) {
   undo_prolog();
-  const RunDecision decision = decide_run(given, defaults);
+  const RunDecision decision = decide_run(given, live, defaults);
   const RunRequest request = with_defaults(given, decision.defaults);
   if (request.dry_run) {
     if (decision.reports) print(render_run_report(request, decision));
@@ -65,9 +68,11 @@ int start_program(const RunRequest& given, std::vector<std::string> program) {
   place_options(given);  // Bad usage is an error even with --best-effort.
   RunRequest request = given;
   try {
-    const Defaults defaults = defaults_of_run(given);
+    const std::unique_ptr<TopologySource> source = live_topology();
+    const MachineReadOnce live(*source);
+    const Defaults defaults = defaults_of_run(given, live);
     request = with_defaults(given, defaults);
-    place_this_process(given, defaults);
+    place_this_process(given, live, defaults);
   } catch (const Error& error) {
     const std::string cause = fmt::format("on {}: {}", host_name(), error.what());
     if (!request.best_effort || request.dry_run) throw Error(error.kind(), cause);

@@ -108,6 +108,14 @@ Launcher read_entry(const LauncherEntry& entry, const Environment& environment) 
   return launcher;
 }
 
+std::vector<const LauncherEntry*> entries_present(const Environment& environment) {
+  std::vector<const LauncherEntry*> present;
+  for (const LauncherEntry& entry : launcher_table()) {
+    if (marks_a_rank(entry, environment)) present.push_back(&entry);
+  }
+  return present;
+}
+
 }  // namespace
 
 std::string_view to_string(LauncherKind kind) { return launcher_entry(kind).name; }
@@ -115,17 +123,24 @@ std::string_view to_string(LauncherKind kind) { return launcher_entry(kind).name
 bool starts_mpi(LauncherKind kind) { return launcher_entry(kind).starts_mpi; }
 
 Launcher detect_launcher(const Environment& environment, const AncestryReader& read_ancestry) {
-  std::vector<const LauncherEntry*> present;
-  for (const LauncherEntry& entry : launcher_table()) {
-    if (marks_a_rank(entry, environment)) present.push_back(&entry);
-  }
+  const std::vector<const LauncherEntry*> present = entries_present(environment);
   if (present.empty()) return {LauncherKind::none, 0, 1, 0, 1};
-
+  if (present.size() == 1) {
+    Launcher only = read_entry(*present.front(), environment);
+    if (!only.job.empty()) return only;
+  }
   const std::vector<Ancestor> ancestry = read_ancestry();
   const LauncherEntry& entry = innermost(present, environment, ancestry);
   Launcher launcher = read_entry(entry, environment);
   if (launcher.job.empty()) launcher.job = job_by_process(entry, environment, ancestry);
   return launcher;
+}
+
+std::optional<int> launcher_local_size(const Environment& environment,
+                                       const AncestryReader& read_ancestry) {
+  const std::vector<const LauncherEntry*> present = entries_present(environment);
+  if (present.size() == 1) return read_entry(*present.front(), environment).local_size;
+  return detect_launcher(environment, read_ancestry).local_size;
 }
 
 }  // namespace rankfit

@@ -55,7 +55,11 @@ struct Ancestor {
 using AncestryReader = std::function<std::vector<Ancestor>()>;
 
 /// Never fails. An outer launcher's variables survive inside an inner one, so no fixed order is
-/// right: the ancestry tells who set them last. It is not read where there is no launcher.
+/// right: the ancestry tells who set them last. It is read only if the variables leave a doubt.
 Launcher detect_launcher(const Environment& environment, const AncestryReader& read_ancestry);
+
+/// The `local_size` of detect_launcher(), which needs the ancestry less often than its `job` does.
+std::optional<int> launcher_local_size(const Environment& environment,
+                                       const AncestryReader& read_ancestry);
 
 }  // namespace rankfit

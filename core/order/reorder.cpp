@@ -7,6 +7,7 @@
 #include "core/order/locate.hpp"
 #include "core/order/mapper.hpp"
 #include "core/order/renumbered.hpp"
+#include "topology/read_once.hpp"
 
 namespace rankfit {
 namespace order {
@@ -42,24 +43,6 @@ struct NodeReport {
   void serialize(Archive& archive) {
     archive(switches, ranks, slots.list, slots.link_tables);
   }
-};
-
-/// Reads the machine once, for the pick and for the slots.
-class MachineReadOnce : public TopologySource {
- public:
-  MachineReadOnce(const TopologySource& source, bool with_links)
-      : source_(source), with_links_(with_links) {}
-
-  [[nodiscard]] Topology topology() const override {
-    if (!topology_) topology_ = with_links_ ? source_.topology_with_links() : source_.topology();
-    return *topology_;
-  }
-  [[nodiscard]] ProcessFacts process() const override { return source_.process(); }
-
- private:
-  const TopologySource& source_;
-  bool with_links_;
-  mutable std::optional<Topology> topology_;
 };
 
 /// What all ranks must agree on, as numbers.

@@ -1,9 +1,12 @@
-foreach(script IN ITEMS usage plan requests simulate limits)
+foreach(script IN ITEMS usage plan requests simulate limits out_of_memory)
   rankfit_add_test(cli.${script} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh)
 endforeach()
-rankfit_add_test(cli.frontier_scale COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/frontier_scale.sh)
-# Sanitizers reserve more address space than these two allow.
-set_tests_properties(cli.limits cli.frontier_scale PROPERTIES LABELS capped)
+# Sanitizers reserve more address space than the capped tests allow.
+set_tests_properties(cli.limits cli.out_of_memory PROPERTIES LABELS capped)
+rankfit_add_test(cli.frontier_in_1_gib LABELS capped
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scale.sh 9408 1048576)
+rankfit_add_test(cli.million_ranks_in_8_gib LABELS capped release
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scale.sh 125000 8388608)
 
 if(RANKFIT_WITH_HWLOC)
   foreach(kind IN ITEMS picks plans sets links nics ppr)

@@ -11,6 +11,25 @@ ls "$prefix/share/man/man1/rankfit.1" "$prefix/share/bash-completion/completions
 expect_equal "$(grep -rlIF -e "$RANKFIT_SOURCE" -e "$BUILD" -e "$work" "$prefix" || true)" ""
 expect_equal "$(grep -rlE '#include ("|<(boost|fmt|hwloc|cuda))' "$prefix/include" || true)" ""
 
+# The command needs only the C runtime, and a copy of it alone still reads hwloc's machines.
+if [[ $STANDS_ALONE == 1 ]]; then
+  needed=$(readelf -d "$prefix/bin/rankfit" | grep NEEDED)
+  expect_equal "$(grep -vE '\[(lib(c|m|dl|pthread)\.so|ld[-6])' <<<"$needed" || true)" ""
+fi
+cp "$prefix/bin/rankfit" "$work/alone"
+if compgen -G "$prefix/libexec/rankfit/rankfit-hwloc-*"; then
+  expect_exit 0 '"cores": 6' "$work/alone" topo --topology 'synthetic:package:2 core:3 pu:1' --format json
+fi
+
+# Without C++20, all the C++ headers together give one error.
+for header in "$prefix"/include/rankfit/{,testing/}*.hpp; do
+  echo "#include <${header#"$prefix/include/"}>"
+done >"$work/old_standard.cpp"
+errors=$("$CXX" -std=c++17 -fsyntax-only -I"$prefix/include" "$work/old_standard.cpp" 2>&1) &&
+  fail "the headers compile as C++17"
+expect_equal "$(grep -c 'error:' <<<"$errors")" 1
+expect_in "$errors" "need C++20"
+
 # Each library is versioned, lacks nothing, and exports only names that the headers declare.
 headers=$(find "$prefix/include" -type f -exec cat {} +)
 for library in "$prefix/$LIBDIR"/librankfit*.so; do

@@ -28,3 +28,13 @@ export LD_LIBRARY_PATH=$DRIVER RANKFIT_TOPOLOGY=preset:juwels-booster STAND_IN_G
 for pick in examples/pick pick_c ${fortran:+pick_fortran}; do
   expect_exit 0 "rank 0: GPU 0000:44:00.0, ordinal 0" "$work/build/$pick"
 done
+
+# A C program that was linked against version 0.1 asks for its sonames, and runs without relinking.
+library=$(dirname "$(find "$work/installed" -name librankfit_mpi.so.0.1)")
+read -ra flags <<<"$CFLAGS"
+"$CC" -shared -o "$work/librankfit.so" -Wl,-soname,librankfit.so.0.1 -x c /dev/null
+"$MPICC" "${flags[@]}" "$project/examples/pick.c" -I"$work/installed/include" -o "$work/linked" \
+  -Wl,--no-as-needed "$library/librankfit_mpi.so.0.1" "$work/librankfit.so" -Wl,-rpath,"$library"
+expect_in "$(readelf -d "$work/linked")" "[librankfit_mpi.so.0.1]"
+expect_exit 0 "rank 0: GPU 0000:44:00.0, ordinal 0" "$work/linked"
+expect_equal "$(nm -DC --defined-only "$library/librankfit_mpi.so.0.1" | grep -c ::)" 0

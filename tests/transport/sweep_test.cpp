@@ -2,7 +2,11 @@
 
 #include <random>
 #include <rankfit/collectives.hpp>
+#include <rankfit/order.hpp>
+#include <rankfit/place.hpp>
 #include <rankfit/testing/cluster.hpp>
+#include <rankfit/testing/presets.hpp>
+#include <rankfit/testing/sources.hpp>
 #include <set>
 
 #include "tests/support/support.hpp"
@@ -14,7 +18,18 @@ using Value = testing::Brittle<std::string>;
 
 /// The first five are the FaultKinds.
 enum class Mishap { header, shortened, lengthened, stray, leave, source, encoder, decoder, count };
-enum class Collective { broadcast, scatter, gather, all_gather, agree, count };
+/// Those after `agree` are made of several others, and read a machine and its GPUs.
+enum class Collective {
+  broadcast,
+  scatter,
+  gather,
+  all_gather,
+  agree,
+  place,
+  reorder,
+  cart_create,
+  count
+};
 
 struct Trial {
   Mishap mishap;
@@ -34,7 +49,7 @@ struct Trial {
 
   /// Whether the victim's value is encoded, which a root's own never is.
   [[nodiscard]] bool victim_travels() const {
-    if (collective == Collective::agree || ranks == 1) return false;
+    if (collective >= Collective::agree || ranks == 1) return false;
     if (collective == Collective::all_gather) return true;
     return (victim == root) == (collective == Collective::broadcast);
   }
@@ -45,18 +60,38 @@ Trial draw_trial(std::mt19937& random) {
     return static_cast<decltype(bound)>(random() % static_cast<unsigned>(bound));
   };
   const int ranks = 1 + below(8);
+  const Collective collective = below(Collective::count);
   return {below(Mishap::count),
-          below(Collective::count),
+          collective,
           ranks,
           below(ranks),
           below(ranks),
-          below(6),
+          below(collective > Collective::agree ? 32 : 6),
           below(16),
           below(2) == 0 ? 9U : 2'000U};
 }
 
+bool perform_on_machine(Communicator& job, const Trial& trial) {
+  static const testing::FakeTopologySource machine(testing::preset("juwels-booster"));
+  static const testing::FakeDeviceSource working(machine.topology());
+  static const testing::FakeDeviceSource broken = testing::FakeDeviceSource::failing("broken");
+  const auto& devices =
+      trial.mishap == Mishap::source && job.rank() == trial.victim ? broken : working;
+  if (trial.collective == Collective::place) {
+    const Placement placement = place(job, machine, devices);
+    return placement.rank == job.rank() && placement.gpus.size() == 1;
+  }
+  const std::unique_ptr<Communicator> renumbered =
+      trial.collective == Collective::reorder
+          ? reorder(job, machine, devices, {{(job.rank() + 2) % trial.ranks, 100}})
+          : cart_create(job, machine, devices, {trial.ranks}, {1});
+  const std::vector<int> numbers = all_gather(*renumbered, renumbered->rank());
+  return numbers[renumbered->rank()] == renumbered->rank() && numbers.back() == trial.ranks - 1;
+}
+
 /// Reads a source and then makes the call. True if the right values came.
 bool perform(Communicator& job, const Trial& trial) {
+  if (trial.collective > Collective::agree) return perform_on_machine(job, trial);
   const int rank = job.rank();
   const Value own = agree(job, [&] {
     if (trial.mishap == Mishap::source && rank == trial.victim) throw Error(ErrorKind::device, "");
@@ -107,7 +142,9 @@ Ending run_trial(const Trial& trial, std::uint64_t seed) {
     if (all_gather(job, job.rank()).back() == trial.ranks - 1) ++ending.ranks_working_afterwards;
   };
   try {
-    testing::Cluster({trial.ranks}, {.seed = seed}).run(program);
+    std::vector<int> nodes(trial.ranks);
+    for (int rank = 0; rank < trial.ranks; ++rank) nodes[rank] = rank / 3;
+    testing::Cluster::from_node_map(nodes, {.seed = seed}).run(program);
   } catch (const testing::Deadlock& deadlock) {
     ending.deadlocked =
         mentions(deadlock.what(), "rank " + std::to_string(trial.victim) + ": left");
@@ -123,12 +160,7 @@ std::string expected_outcome(const Trial& trial, bool struck) {
   return trial.mishap == Mishap::stray ? "preflight" : "protocol";
 }
 
-}  // namespace
-
-BOOST_AUTO_TEST_SUITE(sweep)
-
-BOOST_AUTO_TEST_CASE(every_fault_ends_in_one_error_or_a_named_deadlock) {
-  constexpr int wanted_faults = 10'000;
+void sweep_faults(int wanted_faults) {
   std::mt19937 random(2024);
   std::set<std::pair<Mishap, Collective>> covered;
   for (int faults = 0, number = 0; faults < wanted_faults; ++number) {
@@ -148,9 +180,21 @@ BOOST_AUTO_TEST_CASE(every_fault_ends_in_one_error_or_a_named_deadlock) {
     ++faults;
     covered.emplace(trial.mishap, trial.collective);
   }
-  // All pairs but agree's with the three frame faults and the two of a serialiser.
-  BOOST_TEST(covered.size() == 8U * 5 - 5);
+  // All pairs but agree's three with a frame fault, and a serialiser's two where no Value travels.
+  BOOST_TEST(covered.size() == 8U * 8 - 3 - 2 * 4);
 }
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(sweep)
+
+BOOST_AUTO_TEST_CASE(every_fault_ends_in_one_error_or_a_named_deadlock) { sweep_faults(10'000); }
+
+BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_AUTO_TEST_SUITE(long_sweep)
+
+BOOST_AUTO_TEST_CASE(and_so_do_a_million) { sweep_faults(1'000'000); }
 
 BOOST_AUTO_TEST_SUITE_END()
 

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <rankfit/detail/standard.hpp>
+#ifdef RANKFIT_HAS_CXX20
+
 #include <memory>
 #include <optional>
 #include <rankfit/sources.hpp>
@@ -14,9 +17,12 @@ enum class DeviceDiscovery {
 };
 
 /// The GPUs that this process sees: those of `vendor`, by default of the vendor that the machine
-/// has most of. Nothing is read or started until the source is asked.
+/// has most of. Nothing is read or started until the source is asked. Several threads may ask it at
+/// once, as long as none changes the environment.
 RANKFIT_API std::unique_ptr<DeviceSource> live_devices(
     DeviceDiscovery discovery = DeviceDiscovery::files_first,
     std::optional<Vendor> vendor = std::nullopt);
 
 }  // namespace rankfit
+
+#endif

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <rankfit/detail/standard.hpp>
+#ifdef RANKFIT_HAS_CXX20
+
 #include <memory>
 #include <rankfit/sources.hpp>
 
@@ -13,3 +16,5 @@ namespace rankfit {
 RANKFIT_API std::unique_ptr<TopologySource> live_topology();
 
 }  // namespace rankfit
+
+#endif

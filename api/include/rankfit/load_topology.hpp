@@ -1,5 +1,8 @@
 #pragma once
 
+#include <rankfit/detail/standard.hpp>
+#ifdef RANKFIT_HAS_CXX20
+
 #include <rankfit/topology.hpp>
 #include <string>
 
@@ -16,3 +19,5 @@ namespace rankfit {
 RANKFIT_API Topology load_topology(const std::string& source, const std::string& relative_to = "");
 
 }  // namespace rankfit
+
+#endif

@@ -52,4 +52,11 @@ inline bool is_running() {
   return initialized != 0 && finalized == 0;
 }
 
+/// Whether the program may be one that uses only MPI Sessions: MPI_Init has not been called.
+inline bool may_use_sessions() {
+  int initialized = 0;
+  MPI_Initialized(&initialized);
+  return initialized == 0 && !is_foreign();
+}
+
 }  // namespace rankfit::mpi

@@ -11,6 +11,8 @@ namespace {
 using mpi::check;
 using mpi::Layout;
 
+constexpr const char* not_running = "rankfit must be called between MPI_Init and MPI_Finalize";
+
 class MpiCommunicator final : public Communicator {
  public:
   /// Takes ownership of `comm`.
@@ -24,7 +26,7 @@ class MpiCommunicator final : public Communicator {
   }
 
   ~MpiCommunicator() override {
-    if (from_session_ || mpi::is_running()) MPI_Comm_free(&comm_);
+    if (!is_finalized()) MPI_Comm_free(&comm_);
   }
 
   [[nodiscard]] int rank() const override { return rank_; }
@@ -32,13 +34,13 @@ class MpiCommunicator final : public Communicator {
 
   [[nodiscard]] bool may_call() const override {
     int allowed = 1;
-    if (thread_level_ < MPI_THREAD_SERIALIZED) MPI_Is_thread_main(&allowed);
+    if (thread_level_ < MPI_THREAD_SERIALIZED && !is_finalized()) MPI_Is_thread_main(&allowed);
     return allowed != 0;
   }
 
   std::unique_ptr<Communicator> split_by_node() override {
     MPI_Comm node = MPI_COMM_NULL;
-    check(MPI_Comm_split_type(comm_, MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &node),
+    check(MPI_Comm_split_type(usable_comm(), MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &node),
           "MPI_Comm_split_type");
     return std::make_unique<MpiCommunicator>(node);
   }
@@ -51,7 +53,7 @@ class MpiCommunicator final : public Communicator {
     };
     flip_top_bits();
     check(MPI_Allreduce(MPI_IN_PLACE, words.data(), static_cast<int>(words.size()), MPI_INT64_T,
-                        MPI_MIN, comm_),
+                        MPI_MIN, usable_comm()),
           "MPI_Allreduce");
     flip_top_bits();
   }
@@ -59,7 +61,7 @@ class MpiCommunicator final : public Communicator {
   void broadcast(Bytes bytes, int root) override {
     while (!bytes.empty()) {
       const auto length = static_cast<int>(std::min(bytes.size(), mpi::block_bytes));
-      check(MPI_Bcast(bytes.data(), length, MPI_BYTE, root, comm_), "MPI_Bcast");
+      check(MPI_Bcast(bytes.data(), length, MPI_BYTE, root, usable_comm()), "MPI_Bcast");
       bytes = bytes.subspan(length);
     }
   }
@@ -69,7 +71,7 @@ class MpiCommunicator final : public Communicator {
     Layout received(size_);
     for (int peer = 0; const ConstBytes part : parts) sent.set(peer++, part);
     received.set(root, own);
-    exchange(comm_, sent, received);
+    exchange(usable_comm(), sent, received);
   }
 
   void gather(ConstBytes own, std::span<const Bytes> parts, int root) override {
@@ -77,7 +79,7 @@ class MpiCommunicator final : public Communicator {
     Layout received(size_);
     sent.set(root, own);
     for (int peer = 0; const Bytes part : parts) received.set(peer++, part);
-    exchange(comm_, sent, received);
+    exchange(usable_comm(), sent, received);
   }
 
   void all_gather(std::span<const Bytes> parts) override {
@@ -88,24 +90,38 @@ class MpiCommunicator final : public Communicator {
       sent.set(peer, parts[rank_]);
       received.set(peer, parts[peer]);
     }
-    exchange(comm_, sent, received);
+    exchange(usable_comm(), sent, received);
   }
 
   void scatter_even(ConstBytes all, Bytes own, int root) override {
     if (!fits_one_block(own)) return Communicator::scatter_even(all, own, root);
     const auto length = static_cast<int>(own.size());
-    check(MPI_Scatter(all.data(), length, MPI_BYTE, own.data(), length, MPI_BYTE, root, comm_),
+    check(MPI_Scatter(all.data(), length, MPI_BYTE, own.data(), length, MPI_BYTE, root,
+                      usable_comm()),
           "MPI_Scatter");
   }
 
   void gather_even(ConstBytes own, Bytes all, int root) override {
     if (!fits_one_block(own)) return Communicator::gather_even(own, all, root);
     const auto length = static_cast<int>(own.size());
-    check(MPI_Gather(own.data(), length, MPI_BYTE, all.data(), length, MPI_BYTE, root, comm_),
-          "MPI_Gather");
+    check(
+        MPI_Gather(own.data(), length, MPI_BYTE, all.data(), length, MPI_BYTE, root, usable_comm()),
+        "MPI_Gather");
   }
 
  private:
+  [[nodiscard]] bool is_finalized() const {
+    int finalized = 0;
+    if (!from_session_) MPI_Finalized(&finalized);
+    return finalized != 0;
+  }
+
+  /// After MPI_Finalize, MPI aborts on any call with a communicator, whatever its error handler.
+  [[nodiscard]] MPI_Comm usable_comm() const {
+    if (is_finalized()) throw Error(ErrorKind::preflight, not_running);
+    return comm_;
+  }
+
   /// Whether one such part from each rank does.
   [[nodiscard]] bool fits_one_block(ConstBytes part) const {
     return part.size() <= mpi::block_bytes / size_;
@@ -129,14 +145,13 @@ std::unique_ptr<Communicator> mpi::duplicate(MPI_Comm comm) {
                     "; link a rankfit that was built with the program's MPI");
   }
   // Before MPI_Init, a communicator that is not predefined can only have come from a session.
-  int initialized = 0;
-  MPI_Initialized(&initialized);
-  const bool from_session =
-      initialized == 0 && comm != MPI_COMM_WORLD && comm != MPI_COMM_SELF && comm != MPI_COMM_NULL;
-  if (!from_session && !mpi::is_running()) {
-    throw Error(ErrorKind::preflight, "rankfit must be called between MPI_Init and MPI_Finalize");
+  const bool from_session = mpi::may_use_sessions() && comm != MPI_Comm{} &&
+                            comm != MPI_COMM_WORLD && comm != MPI_COMM_SELF &&
+                            comm != MPI_COMM_NULL;
+  if (!from_session && !mpi::is_running()) throw Error(ErrorKind::preflight, not_running);
+  if (comm == MPI_COMM_NULL || comm == MPI_Comm{}) {
+    throw Error(ErrorKind::preflight, "the communicator is MPI_COMM_NULL, or not a valid handle");
   }
-  if (comm == MPI_COMM_NULL) throw Error(ErrorKind::preflight, "the communicator is MPI_COMM_NULL");
   int joins_two_groups = 0;
   check(MPI_Comm_test_inter(comm, &joins_two_groups), "MPI_Comm_test_inter");
   if (joins_two_groups != 0) {

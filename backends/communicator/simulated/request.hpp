@@ -2,10 +2,11 @@
 
 #include <rankfit/testing/cluster.hpp>
 #include <string>
+#include <vector>
 
 namespace rankfit::testing {
 
-/// One rank's side of a Communicator call. It lives on the rank's stack while the rank waits.
+/// One rank's side of a Communicator call.
 struct Request {
   enum class Kind { split_by_node, all_reduce_min, broadcast, scatter, gather, all_gather };
 
@@ -14,8 +15,8 @@ struct Request {
   std::span<std::uint64_t> words;
   ConstBytes source;
   Bytes target;
-  std::span<const ConstBytes> sources;
-  std::span<const Bytes> targets;
+  std::vector<ConstBytes> sources;
+  std::vector<Bytes> targets;
   Cost* cost = nullptr;
 };
 

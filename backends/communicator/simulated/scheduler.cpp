@@ -29,7 +29,15 @@ using boost::context::detail::make_fcontext;
 /// The next fiber is one of the latest woken, whose memory is still in the cache.
 constexpr std::size_t choices = 64;
 
+/// Enough for the ranks of the nodes that take turns, so that calls inside a node copy no stack.
+constexpr int shared_stacks = 256;
+
 bool sanitized() { return __sanitizer_start_switch_fiber != nullptr; }
+
+/// Clears the marks that the sanitizer has put around the variables of a stack's frames.
+void unpoison(Bytes frames) {
+  if (sanitized()) __asan_unpoison_memory_region(frames.data(), frames.size());
+}
 
 /// Tells the sanitizer that a switch is complete, and returns the stack that it came from.
 ConstBytes announce_arrival(void* sanitizer_state) {
@@ -50,11 +58,11 @@ auto switch_to(boost::context::detail::fcontext_t context, ConstBytes stack, voi
 
 }  // namespace
 
-Scheduler::Scheduler(int count, std::size_t stack_bytes, std::uint64_t seed,
-                     std::function<void(int)> body)
-    : stacks_(count, stack_bytes),
+Scheduler::Scheduler(int count, const ClusterOptions& options, std::function<void(int)> body)
+    : occupants_(options.share_stacks ? std::min(count, shared_stacks) : count, nobody),
+      stacks_(static_cast<int>(occupants_.size()), options.stack_bytes),
       body_(std::move(body)),
-      random_(seed),
+      random_(options.seed),
       fibers_(count),
       ready_(count) {
   std::iota(ready_.rbegin(), ready_.rend(), 0);
@@ -70,21 +78,69 @@ int Scheduler::choose() {
 
 bool Scheduler::take_turn() {
   if (ready_.empty()) return false;
-  running_ = choose();
-  Fiber& fiber = fibers_[running_];
-  const Bytes stack = stacks_.stack(running_);
+  run(choose());
+  if (stacks_.overflowed(stack_of(running_))) {
+    fail(ErrorKind::system, "rank {} overflowed its stack of {} KiB; raise stack_bytes", running_,
+         stacks_.stack(0).size() >> 10);
+  }
+  return true;
+}
+
+void Scheduler::end_all() {
+  // The occupants go first, so that none of them has to be saved.
+  for (const int fiber : occupants_) {
+    if (fiber != nobody) run(fiber);
+  }
+  for (int fiber = 0; fiber < std::ssize(fibers_); ++fiber) {
+    if (fibers_[fiber].saved_stack) run(fiber);
+  }
+}
+
+void Scheduler::run(int number) {
+  occupy_stack(number);
+  running_ = number;
+  Fiber& fiber = fibers_[number];
+  const Bytes stack = stacks_.stack(stack_of(number));
   if (fiber.context == nullptr) {
     fiber.context = make_fcontext(stack.data() + stack.size(), stack.size(), enter);
   }
   exchange_exceptions(fiber.exceptions);
   fiber.context = switch_to(fiber.context, stack, this);
   exchange_exceptions(fiber.exceptions);
-  if (fiber.ended && sanitized()) __asan_unpoison_memory_region(stack.data(), stack.size());
-  if (stacks_.overflowed(running_)) {
-    fail(ErrorKind::system, "rank {} overflowed its stack of {} KiB; raise stack_bytes", running_,
-         stack.size() >> 10);
+  if (!fiber.ended) return;
+  unpoison(stack);
+  occupants_[stack_of(number)] = nobody;
+}
+
+void Scheduler::occupy_stack(int fiber) {
+  int& occupant = occupants_[stack_of(fiber)];
+  if (occupant == fiber) return;
+  if (occupant != nobody) {
+    const Bytes frames = stack_in_use(occupant);
+    fibers_[occupant].saved_stack = std::make_unique_for_overwrite<std::byte[]>(frames.size());
+    unpoison(frames);
+    std::memcpy(fibers_[occupant].saved_stack.get(), frames.data(), frames.size());
   }
-  return true;
+  if (const auto saved = std::move(fibers_[fiber].saved_stack)) {
+    const Bytes frames = stack_in_use(fiber);
+    std::memcpy(frames.data(), saved.get(), frames.size());
+  }
+  occupant = fiber;
+}
+
+Bytes Scheduler::stack_in_use(int fiber) const {
+  const Bytes stack = stacks_.stack(stack_of(fiber));
+  return {static_cast<std::byte*>(fibers_[fiber].context), stack.data() + stack.size()};
+}
+
+void* Scheduler::locate(int fiber, const void* address) const {
+  if (std::byte* const saved = fibers_[fiber].saved_stack.get()) {
+    const Bytes frames = stack_in_use(fiber);
+    const std::uintptr_t offset =
+        reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(frames.data());
+    if (offset < frames.size()) return saved + offset;
+  }
+  return const_cast<void*>(address);
 }
 
 void Scheduler::wait() { home_ = switch_to(home_, home_stack_, nullptr); }

@@ -1,6 +1,7 @@
 #include "backends/communicator/simulated/simulation.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <map>
 #include <numeric>
 #include <unordered_map>
@@ -27,9 +28,9 @@ struct Membership {
 };
 
 struct RankState {
-  const Request* waits_in = nullptr;
-  const Group* waits_on = nullptr;
-  Membership after_split;  ///< the outcome of its split_by_node
+  Request request;
+  const Group* waits_on = nullptr;  ///< null unless it waits in `request`
+  Membership after_split;           ///< the outcome of its split_by_node
   std::exception_ptr escaped;
 };
 
@@ -43,8 +44,7 @@ class Simulation {
         costs_(costs),
         ranks_(node_of_rank.size()),
         progress_{.ranks = static_cast<int>(ranks_.size())},
-        scheduler_(progress_.ranks, options.stack_bytes, options.seed,
-                   [this](int rank) { run_rank(rank); }) {
+        scheduler_(progress_.ranks, options, [this](int rank) { run_rank(rank); }) {
     job_->members.resize(ranks_.size());
     job_->requests.resize(ranks_.size());
     std::iota(job_->members.begin(), job_->members.end(), 0);
@@ -57,6 +57,8 @@ class Simulation {
  private:
   void run_rank(int rank) noexcept;
   void take_turns();
+  void unwind();
+  void locate_buffers(int rank);
   void complete(Group& group);
   void split(const Group& group);
   [[nodiscard]] std::string situation(const RankState& rank) const;
@@ -70,7 +72,8 @@ class Simulation {
   Progress progress_;
   Scheduler scheduler_;
   std::shared_ptr<Group> job_ = std::make_shared<Group>();
-  bool deadlocked_ = false;
+  bool out_of_memory_ = false;
+  bool unwinding_ = false;
 };
 
 class FiberCommunicator final : public Communicator {
@@ -94,17 +97,20 @@ class FiberCommunicator final : public Communicator {
                      {.kind = Request::Kind::broadcast, .root = root, .target = bytes});
   }
   void scatter(std::span<const ConstBytes> parts, Bytes own, int root) override {
-    simulation_.call(
-        membership_,
-        {.kind = Request::Kind::scatter, .root = root, .target = own, .sources = parts});
+    simulation_.call(membership_, {.kind = Request::Kind::scatter,
+                                   .root = root,
+                                   .target = own,
+                                   .sources = {parts.begin(), parts.end()}});
   }
   void gather(ConstBytes own, std::span<const Bytes> parts, int root) override {
-    simulation_.call(
-        membership_,
-        {.kind = Request::Kind::gather, .root = root, .source = own, .targets = parts});
+    simulation_.call(membership_, {.kind = Request::Kind::gather,
+                                   .root = root,
+                                   .source = own,
+                                   .targets = {parts.begin(), parts.end()}});
   }
   void all_gather(std::span<const Bytes> parts) override {
-    simulation_.call(membership_, {.kind = Request::Kind::all_gather, .targets = parts});
+    simulation_.call(membership_,
+                     {.kind = Request::Kind::all_gather, .targets = {parts.begin(), parts.end()}});
   }
 
  private:
@@ -112,16 +118,27 @@ class FiberCommunicator final : public Communicator {
   Membership membership_;
 };
 
+/// Without memory, exceptions come from a small reserve of the C++ runtime, which aborts when that
+/// is used up. Each rank can hold one, so the job has to stop before many have run out.
+void require_spare_memory() {
+  constexpr std::size_t spare_bytes = std::size_t{32} << 10;
+  void* const volatile spare = std::malloc(spare_bytes);  // volatile, so that the call is made
+  if (spare == nullptr) throw std::bad_alloc();
+  std::free(spare);
+}
+
 void Simulation::run() {
-  take_turns();
-  if (progress_.finished < progress_.ranks) {
-    const std::string message = describe_deadlock();
-    deadlocked_ = true;
-    for (int rank = 0; rank < progress_.ranks; ++rank) {
-      if (ranks_[rank].waits_in != nullptr) scheduler_.wake(rank);
-    }
+  std::string deadlock;
+  try {
     take_turns();
-    throw Deadlock(message);
+    if (progress_.finished < progress_.ranks) deadlock = describe_deadlock();
+  } catch (const std::bad_alloc&) {
+    unwind();
+    fail(ErrorKind::system, "out of memory while simulating {} ranks", progress_.ranks);
+  }
+  if (!deadlock.empty()) {
+    unwind();
+    throw Deadlock(deadlock);
   }
   if (options_.progress) options_.progress(progress_);
   for (const RankState& rank : ranks_) {
@@ -131,8 +148,15 @@ void Simulation::run() {
 
 void Simulation::take_turns() {
   for (unsigned turns = 1; scheduler_.take_turn(); ++turns) {
+    if (out_of_memory_) throw std::bad_alloc();
+    if (turns % 32 == 0) require_spare_memory();
     if (turns % 1024 == 0 && options_.progress) options_.progress(progress_);
   }
+}
+
+void Simulation::unwind() {
+  unwinding_ = true;
+  scheduler_.end_all();
 }
 
 void Simulation::run_rank(int rank) noexcept {
@@ -147,13 +171,13 @@ void Simulation::run_rank(int rank) noexcept {
   } catch (const RankLeft&) {  // NOLINT(bugprone-empty-catch)
     // The ranks that wait for this one report a deadlock.
   } catch (...) {
-    ranks_[rank].escaped = std::current_exception();
+    if (!unwinding_) ranks_[rank].escaped = std::current_exception();
   }
   ++progress_.finished;
 }
 
 Membership Simulation::call(const Membership& membership, Request request) {
-  if (deadlocked_) throw RankLeft();
+  if (unwinding_) throw RankLeft();
   Group& group = *membership.group;
   const int rank = group.members[membership.index];
   RankState& state = ranks_[rank];
@@ -161,12 +185,18 @@ Membership Simulation::call(const Membership& membership, Request request) {
   ++request.cost->rounds;
   ++progress_.calls;
 
-  state.waits_in = group.requests[membership.index] = &request;
+  state.request = std::move(request);
   state.waits_on = &group;
-  if (++group.arrived == group.members.size() && fit_together(group.requests)) complete(group);
+  group.requests[membership.index] = &state.request;
+  try {
+    if (++group.arrived == group.members.size() && fit_together(group.requests)) complete(group);
+  } catch (const std::bad_alloc&) {
+    out_of_memory_ = true;
+  }
   scheduler_.wait();
-  state.waits_in = nullptr;
-  if (deadlocked_) throw RankLeft();
+  state.waits_on = nullptr;
+  state.request = {};
+  if (unwinding_) throw RankLeft();
   return std::move(state.after_split);
 }
 
@@ -174,10 +204,21 @@ void Simulation::complete(Group& group) {
   if (group.requests.front()->kind == Request::Kind::split_by_node) {
     split(group);
   } else {
+    for (const int member : group.members) locate_buffers(member);
     carry_out(group.requests);
   }
   group.arrived = 0;
   for (const int member : group.members) scheduler_.wake(member);
+}
+
+void Simulation::locate_buffers(int rank) {
+  const auto locate = [&](auto& buffer) { buffer = scheduler_.locate(rank, buffer); };
+  Request& request = ranks_[rank].request;
+  locate(request.words);
+  locate(request.source);
+  locate(request.target);
+  std::ranges::for_each(request.sources, locate);
+  std::ranges::for_each(request.targets, locate);
 }
 
 void Simulation::split(const Group& group) {
@@ -193,8 +234,8 @@ void Simulation::split(const Group& group) {
 
 std::string Simulation::situation(const RankState& rank) const {
   if (rank.escaped) return fmt::format("left by throwing: {}", detail::message_of(rank.escaped));
-  if (rank.waits_in == nullptr) return "left";
-  return fmt::format("waiting in {} on the {}", describe(*rank.waits_in),
+  if (rank.waits_on == nullptr) return "left";
+  return fmt::format("waiting in {} on the {}", describe(rank.request),
                      rank.waits_on == job_.get() ? "job" : "node");
 }
 

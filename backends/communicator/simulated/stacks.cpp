@@ -31,9 +31,7 @@ Stacks::Stacks(int count, std::size_t bytes_each)
                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
   if (memory == MAP_FAILED) {
     const int code = errno;
-    fail_to(
-        fmt::format("reserve {} MiB of addresses for the stacks of {} ranks", total >> 20, count),
-        code);
+    fail_to(fmt::format("reserve {} MiB of addresses for {} stacks", total >> 20, count), code);
   }
   mapping_ = {static_cast<std::byte*>(memory), total};
   // Huge pages would back the unused depth of every stack with memory.

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <rankfit/detail/standard.hpp>
+#ifdef RANKFIT_HAS_CXX20
+
 #include <memory>
 #include <optional>
 #include <rankfit/placement.hpp>
@@ -77,8 +80,13 @@ struct Applied {
 /// Binds every thread of this process to the placement's CPUs, and sets the calling thread's memory
 /// policy. Not collective. CPUs that are refused outright are an Error of kind system; a refused
 /// memory policy is only a finding.
+///
+/// Call it from one thread at a time, and best before other threads start: they keep their own
+/// memory policy.
 RANKFIT_API Applied apply(const Placement& placement, const ApplyOptions& options = {});
 RANKFIT_API Applied apply(Binder& binder, const Placement& placement,
                           const ApplyOptions& options = {});
 
 }  // namespace rankfit
+
+#endif

@@ -11,6 +11,7 @@
 #include <cstring>
 
 #include "backends/process/helper_programs.hpp"
+#include "backends/topology_source/hwloc/helper/helper.hpp"
 #include "backends/topology_source/hwloc/serve.hpp"
 #include "base/fail.hpp"
 #include "base/posix/argument_vector.hpp"
@@ -20,6 +21,9 @@
 #include "base/text.hpp"
 
 namespace rankfit::hwloc {
+
+[[gnu::weak]] int run_helper();  // NOLINT(readability-redundant-declaration)
+
 namespace {
 
 constexpr std::string_view starting_child = "start a process for libhwloc";
@@ -33,8 +37,9 @@ pid_t spawn_helper(const std::string& helper, Request request, int pipe) {
   write_all(input.get(), to_bytes(std::move(request)), "the request for libhwloc");
   ::lseek(input.get(), 0, SEEK_SET);
 
-  std::vector<std::string> words{helper};
-  std::vector<std::string> variables;
+  std::vector<std::string> words{std::string(helper_name)};
+  // No plugin is needed, and they would load OpenCL and X11.
+  std::vector<std::string> variables{"HWLOC_PLUGINS_PATH="};
   if (const char* const folders = std::getenv("LD_LIBRARY_PATH")) {
     variables.push_back(fmt::format("LD_LIBRARY_PATH={}", folders));
   }
@@ -53,16 +58,15 @@ pid_t spawn_helper(const std::string& helper, Request request, int pipe) {
   return child;
 }
 
-pid_t fork_child(const Request& request, const Library& library, int pipe) {
-  const pid_t child = ::fork();
-  if (child < 0) fail_to(starting_child);
-  if (child > 0) return child;
-  try {
-    serve(request, library, pipe);
-  } catch (...) {  // the child must never return into the caller's code
-    ::_exit(1);
-  }
-  ::_exit(0);
+/// The command links the helper's code too, so that a copy of the command alone reads hwloc's
+/// files.
+std::string helper_program() {
+  if (auto installed = find_helper(helper_name)) return *installed;
+  if (&run_helper != nullptr) return "/proc/self/exe";
+  fail(ErrorKind::system,
+       "the program {}, which reads hwloc's files, is missing from the libexec/rankfit folder of "
+       "rankfit's installation",
+       helper_name);
 }
 
 /// The child's status; 0 if the program reaps its children itself.
@@ -73,11 +77,11 @@ int wait_for_child(pid_t child) {
   return status;
 }
 
-[[noreturn]] void fail_without_answer(int status, const std::optional<std::string>& helper) {
+[[noreturn]] void fail_without_answer(int status, const std::string& helper) {
   constexpr int loader_failure = 127;
-  if (helper && WIFEXITED(status) && WEXITSTATUS(status) == loader_failure) {
+  if (WIFEXITED(status) && WEXITSTATUS(status) == loader_failure) {
     fail(ErrorKind::system, "{} cannot start; run it to see which library it lacks",
-         printable(*helper));
+         printable(helper));
   }
   const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
   if (signal == SIGALRM) refuse("libhwloc did not finish reading it in {} s", time_limit_seconds);
@@ -94,9 +98,8 @@ MachineFacts read_in_child(Request request) {
   if (::pipe2(ends.data(), O_CLOEXEC) != 0) fail_to(starting_child);
   Descriptor from_child(ends[0]);
   Descriptor to_parent(ends[1]);
-  const std::optional<std::string> helper = find_helper(RANKFIT_HWLOC_HELPER);
-  const pid_t child = helper ? spawn_helper(*helper, std::move(request), to_parent.get())
-                             : fork_child(request, library, to_parent.get());
+  const std::string helper = helper_program();
+  const pid_t child = spawn_helper(helper, std::move(request), to_parent.get());
   to_parent = Descriptor();
   std::string bytes = read_to_end(from_child.get(), 0, std::string::npos).value_or("");
   from_child = Descriptor();

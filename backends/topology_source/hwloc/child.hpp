@@ -8,7 +8,7 @@ namespace rankfit::hwloc {
 /// minute. Its failure or its death is an Error of kind input.
 ///
 /// The child is the helper in libexec/, started with posix_spawn, so it inherits no lock and runs
-/// no fork handler. Only a command or library that was copied away from its helper forks instead.
+/// no fork handler.
 MachineFacts read_in_child(Request request);
 
 }  // namespace rankfit::hwloc

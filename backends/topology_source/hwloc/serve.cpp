@@ -4,7 +4,6 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include <array>
 #include <csignal>
 
 #include "backends/topology_source/hwloc/objects.hpp"
@@ -15,7 +14,7 @@
 namespace rankfit::hwloc {
 namespace {
 
-/// Keeps the parent's crash handlers, core limit and HWLOC_* variables from acting in the child.
+/// Keeps the parent's ignored and blocked signals, and its core limit, from acting in the child.
 void detach_from_parent() {
   sigset_t fatal;
   ::sigemptyset(&fatal);
@@ -27,10 +26,6 @@ void detach_from_parent() {
   ::alarm(time_limit_seconds);
   const rlimit no_core{};
   ::setrlimit(RLIMIT_CORE, &no_core);
-  // Not setenv, whose lock another of the parent's threads may have held at the fork. No plugin is
-  // needed, and they would load OpenCL and X11.
-  static constexpr std::array<const char*, 2> variables{"HWLOC_PLUGINS_PATH=", nullptr};
-  ::environ = const_cast<char**>(variables.data());
 }
 
 hwloc_topology_t new_topology(const Library& library) {

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <rankfit/detail/standard.hpp>
+#ifdef RANKFIT_HAS_CXX20
+
 #include <rankfit/export.h>
 
 #include <stdexcept>
@@ -39,3 +42,5 @@ class RANKFIT_API Error : public std::runtime_error {
 };
 
 }  // namespace rankfit
+
+#endif

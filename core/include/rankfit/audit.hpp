@@ -1,5 +1,8 @@
 #pragma once
 
+#include <rankfit/detail/standard.hpp>
+#ifdef RANKFIT_HAS_CXX20
+
 #include <optional>
 #include <rankfit/options.hpp>
 #include <rankfit/placement.hpp>
@@ -47,13 +50,16 @@ struct Audit {
   Score best;  ///< reachable with the job's own CPUs and the GPUs that its ranks see
   bool assumed_modulo = false;  ///< ranks see several GPUs, and "local rank modulo GPUs" was judged
   /// The placement that the ranks were compared with is the decision for this policy and, for each
-  /// rank, these options. Placing them so mends every warning.
+  /// rank, these options. Placing them so removes every warning.
   CpuPolicy cpu_policy = CpuPolicy::widen;
   std::vector<PlanOptions> options;
 };
 
 /// Judges the ranks of one node, given in local rank order. docs/findings.md lists what it finds.
+/// It only reads its arguments, so any number of threads may call it at once.
 RANKFIT_API Audit audit(const Topology& topology, std::span<const RankState> ranks,
                         const AuditOptions& options = {});
 
 }  // namespace rankfit
+
+#endif

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <rankfit/detail/standard.hpp>
+#ifdef RANKFIT_HAS_CXX20
+
 #include <functional>
 #include <optional>
 #include <rankfit/placement.hpp>
@@ -61,3 +64,5 @@ struct PlaceOptions {
 };
 
 }  // namespace rankfit
+
+#endif

@@ -4,6 +4,10 @@
 // moves: each takes a new number, and with it the work of the rank that had that number.
 //
 // The functions are collective: every rank returns, or every rank throws the same CollectiveError.
+// Several threads may call them at once, each with its own Communicator.
+
+#include <rankfit/detail/standard.hpp>
+#ifdef RANKFIT_HAS_CXX20
 
 #include <cstdint>
 #include <memory>
@@ -75,3 +79,5 @@ RANKFIT_API std::unique_ptr<Communicator> cart_create(Communicator& job,
                                                       const OrderOptions& options = {});
 
 }  // namespace rankfit
+
+#endif

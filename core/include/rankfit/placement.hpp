@@ -1,5 +1,8 @@
 #pragma once
 
+#include <rankfit/detail/standard.hpp>
+#ifdef RANKFIT_HAS_CXX20
+
 #include <optional>
 #include <rankfit/paths.hpp>
 #include <rankfit/topology.hpp>
@@ -27,7 +30,7 @@ struct Finding {
   Severity severity = Severity::note;
   std::vector<int> ranks;  ///< ascending
   std::string message;
-  /// Settings that mend it, which the message names too. They were tried by deciding again.
+  /// Settings that fix it, which the message names too. They were tried by deciding again.
   std::vector<OptionSetting> advice;
 
   bool operator==(const Finding&) const = default;
@@ -48,7 +51,7 @@ struct PlacedNic {
   std::string name;
   PciAddress pci;
   PathType path = PathType::dis;  ///< from the rank's GPU, or from its CPUs if it has none
-  int mbps = 0;                   ///< of that path
+  int mbps = 0;                   ///< megabytes a second over that path
   Fabric fabric = Fabric::ethernet;
   int port = 1;  ///< its first port that is not down
   /// Everything that it is called, with its usual name first. `name` is the one that was asked for.
@@ -81,3 +84,5 @@ struct Plan {
 };
 
 }  // namespace rankfit
+
+#endif

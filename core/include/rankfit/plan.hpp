@@ -1,10 +1,15 @@
 #pragma once
 
+#include <rankfit/detail/standard.hpp>
+#ifdef RANKFIT_HAS_CXX20
+
 #include <optional>
 #include <rankfit/options.hpp>
 #include <rankfit/placement.hpp>
 #include <string>
 #include <vector>
+
+// These functions only read their arguments, so any number of threads may call them at once.
 
 namespace rankfit {
 
@@ -41,3 +46,5 @@ RANKFIT_API Plan plan_programs(const std::vector<Host>& hosts, const std::vector
                                const PlanOptions& options = {});
 
 }  // namespace rankfit
+
+#endif

@@ -56,3 +56,4 @@ foreach(mpi IN LISTS RANKFIT_MPIS)
   rankfit_add_test(mpi.${mpi}.entry_points LABELS mpi
     COMMAND ${here}/entry_points.sh ${mpi} ${driver} ${ranks} ${picks} ${module_test})
 endforeach()
+rankfit_link_to_helpers()

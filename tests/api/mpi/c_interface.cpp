@@ -85,6 +85,23 @@ void check_bad_arguments(const Communicator& job) {
          "a null handle is harmless");
 }
 
+void check_invalid_fortran_handles() {
+  MPI_Comm freed = MPI_COMM_NULL;
+  MPI_Comm_dup(MPI_COMM_WORLD, &freed);
+  const MPI_Fint stale = MPI_Comm_c2f(freed);
+  MPI_Comm_free(&freed);
+  for (const MPI_Fint handle : {-1, 12345, stale}) {
+    rankfit_placement* placement = nullptr;
+    expect(rankfit_place_f(handle, 0, &placement) == RANKFIT_ERROR_PREFLIGHT,
+           "the handle " + std::to_string(handle) + " is refused");
+    rankfit_free(placement);
+  }
+  MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
+  MPI_Comm_get_errhandler(MPI_COMM_WORLD, &handler);
+  expect(handler == MPI_ERRORS_ARE_FATAL, "the program's error handler is back");
+  MPI_Errhandler_free(&handler);
+}
+
 void check_options(const Communicator& job) {
   const Placement wanted = place(MPI_COMM_WORLD, {.plan = {.gpus_per_rank = 2}});
   const Call two(std::vector<OptionSetting>{{"gpus-per-rank", "2"}});
@@ -121,6 +138,7 @@ void check_apply() {
 void check_c_interface(Communicator& job) {
   check_getters();
   check_bad_arguments(job);
+  check_invalid_fortran_handles();
   check_options(job);
   check_apply();
 }

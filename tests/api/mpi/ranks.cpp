@@ -9,6 +9,7 @@
 #include <rankfit/collectives.hpp>
 #include <rankfit/mpi.hpp>
 #include <thread>
+#include <tuple>
 
 #include "tests/api/mpi/c_interface.hpp"
 #include "tests/transport/contract.hpp"
@@ -26,14 +27,18 @@ std::vector<int> nodes_by_host_name(const Communicator& job) {
   return nodes;
 }
 
-void expect_refusal(MPI_Comm comm, const std::string& words) {
+void expect_refusal(const std::function<void()>& call, const std::string& words) {
   std::string said;
   try {
-    mpi_communicator(comm);
+    call();
   } catch (const Error& error) {
     if (error.kind() == ErrorKind::preflight) said = error.what();
   }
   expect(said.find(words) != std::string::npos, "the refusal names " + words);
+}
+
+void expect_refusal(MPI_Comm comm, const std::string& words) {
+  expect_refusal([&] { mpi_communicator(comm); }, words);
 }
 
 void check_unfit_communicators(const Communicator& job) {
@@ -133,6 +138,8 @@ int main(int argc, char** argv) {
     checks.at(argv[1])(*job);
     MPI_Finalize();
     expect_refusal(MPI_COMM_WORLD, "MPI_Finalize");
+    expect_refusal([&] { rankfit::all_gather(*job, 1); }, "MPI_Finalize");
+    expect_refusal([&] { std::ignore = job->split_by_node(); }, "MPI_Finalize");
   } catch (const std::exception& failure) {
     std::cerr << "FAIL: " << failure.what() << '\n';
     MPI_Abort(MPI_COMM_WORLD, 1);

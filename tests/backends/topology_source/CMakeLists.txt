@@ -10,8 +10,6 @@ rankfit_test_program(sources SOURCES ${sources} SUITES ${suites}
 target_compile_definitions(test_sources PRIVATE RANKFIT_WITH_HWLOC=$<BOOL:${RANKFIT_WITH_HWLOC}>
   STAND_IN_NVML="$<TARGET_FILE:stand_in_nvml>")
 add_dependencies(test_sources stand_in_nvml)
-# From this folder the program finds the helper that runs libhwloc.
-set_target_properties(test_sources PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
 if(RANKFIT_WITH_HWLOC)
   rankfit_test_program(sysfs SOURCES against_hwloc.cpp SUITES live snapshots

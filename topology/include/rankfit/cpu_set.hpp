@@ -1,5 +1,8 @@
 #pragma once
 
+#include <rankfit/detail/standard.hpp>
+#ifdef RANKFIT_HAS_CXX20
+
 #include <rankfit/export.h>
 
 #include <compare>
@@ -61,3 +64,5 @@ RANKFIT_API std::string to_string(const CpuSet& cpus);
 RANKFIT_API std::ostream& operator<<(std::ostream& out, const CpuSet& cpus);
 
 }  // namespace rankfit
+
+#endif

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <rankfit/detail/standard.hpp>
+#ifdef RANKFIT_HAS_CXX20
+
 #include <optional>
 #include <rankfit/pci.hpp>
 #include <string>
@@ -101,3 +104,5 @@ struct RANKFIT_API Nic {
 };
 
 }  // namespace rankfit
+
+#endif

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <rankfit/detail/standard.hpp>
+#ifdef RANKFIT_HAS_CXX20
+
 #include <optional>
 #include <rankfit/topology.hpp>
 #include <string_view>
@@ -56,3 +59,5 @@ RANKFIT_API std::optional<NicPath> best_nic_for_gpu(const Topology& topology,
                                                     std::optional<GpuId> gpu = std::nullopt);
 
 }  // namespace rankfit
+
+#endif

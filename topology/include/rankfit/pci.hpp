@@ -1,5 +1,8 @@
 #pragma once
 
+#include <rankfit/detail/standard.hpp>
+#ifdef RANKFIT_HAS_CXX20
+
 #include <compare>
 #include <cstdint>
 #include <optional>
@@ -34,7 +37,8 @@ struct PciLink {
   bool captured = false;  ///< `mbps` is the speed of one moment, which drops on an idle GPU
 };
 
-/// Effective MB/s of `lanes` lanes, at NCCL's rates. An unrecognised speed counts as 8 GT/s.
+/// Effective megabytes a second of `lanes` lanes, at NCCL's rates. An unrecognised speed counts as
+/// 8 GT/s.
 RANKFIT_API int link_mbps(double gigatransfers, int lanes);
 
 struct PciHop {
@@ -55,3 +59,5 @@ struct PciLocation {
 };
 
 }  // namespace rankfit
+
+#endif

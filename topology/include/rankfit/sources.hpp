@@ -1,5 +1,8 @@
 #pragma once
 
+#include <rankfit/detail/standard.hpp>
+#ifdef RANKFIT_HAS_CXX20
+
 #include <optional>
 #include <rankfit/topology.hpp>
 #include <string>
@@ -68,3 +71,5 @@ class RANKFIT_API DeviceSource {
 };
 
 }  // namespace rankfit
+
+#endif

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <rankfit/detail/standard.hpp>
+#ifdef RANKFIT_HAS_CXX20
+
 #include <memory>
 #include <optional>
 #include <rankfit/cpu_set.hpp>
@@ -122,3 +125,5 @@ class RANKFIT_API Topology {
 };
 
 }  // namespace rankfit
+
+#endif

@@ -7,6 +7,9 @@
 // trivially copyable aggregate without pointers, or a vector of those. cereal's support for
 // strings, vectors, arrays and optionals is included here; include <cereal/types/...> for more.
 
+#include <rankfit/detail/standard.hpp>
+#ifdef RANKFIT_HAS_CXX20
+
 #include <exception>
 #include <optional>
 #include <rankfit/communicator.hpp>
@@ -97,3 +100,5 @@ auto agree(Communicator& ranks, Work&& work) {
 }
 
 }  // namespace rankfit
+
+#endif

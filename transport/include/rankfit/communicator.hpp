@@ -1,5 +1,8 @@
 #pragma once
 
+#include <rankfit/detail/standard.hpp>
+#ifdef RANKFIT_HAS_CXX20
+
 #include <cstddef>
 #include <cstdint>
 #include <exception>
@@ -23,6 +26,8 @@ using ConstBytes = std::span<const std::byte>;
 /// Everything but rank(), size() and may_call() is collective and unchecked: all ranks make the
 /// same calls in the same order, with the same root, and both ends of a transfer give the same
 /// length, which may be 0 or over 2 GiB. A failure is an Error of kind transport.
+///
+/// Only one thread at a time may use a Communicator.
 class RANKFIT_API Communicator {
  public:
   Communicator() = default;
@@ -93,3 +98,5 @@ class RANKFIT_API CollectiveError : public Error {
 };
 
 }  // namespace rankfit
+
+#endif

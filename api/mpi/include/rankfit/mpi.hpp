@@ -1,5 +1,8 @@
 #pragma once
 
+#include <rankfit/detail/standard.hpp>
+#ifdef RANKFIT_HAS_CXX20
+
 #include <mpi.h>
 
 #include <memory>
@@ -7,6 +10,9 @@
 #include <rankfit/options.hpp>
 #include <rankfit/placement.hpp>
 #include <rankfit/reorder.hpp>
+
+// As with MPI's own collectives, the thread level decides which threads may call these functions,
+// and no two threads may call them at once with the same MPI_Comm.
 
 namespace rankfit {
 
@@ -18,7 +24,11 @@ RANKFIT_API Placement place(MPI_Comm comm, const PlaceOptions& options = {});
 
 /// Collective. The result works on a duplicate of `comm`, so its traffic never meets the caller's,
 /// and MPI's failures on it are Errors. It is an Error of kind preflight if MPI is not running, or
-/// if `comm` is null or an intercommunicator.
+/// if `comm` is null or an intercommunicator. After MPI_Finalize, the result can still be
+/// destroyed, and any collective on it is an Error of kind preflight. If `comm` comes from an MPI
+/// session, destroy the result before that session ends.
 RANKFIT_API std::unique_ptr<Communicator> mpi_communicator(MPI_Comm comm);
 
 }  // namespace rankfit
+
+#endif

@@ -1,6 +1,8 @@
 #pragma once
 
-/* The C interface over MPI. <rankfit/core.h> has the options, and all that reads a placement. */
+/* The C interface over MPI. <rankfit/core.h> has the options, and all that reads a placement.
+   As with MPI's own collectives, the thread level decides which threads may call these functions,
+   and no two threads may call them at once with the same communicator. */
 
 #include <mpi.h>
 #include <rankfit/core.h>
@@ -23,7 +25,7 @@ RANKFIT_API int rankfit_place(MPI_Comm comm, int flags, rankfit_placement** plac
 RANKFIT_API int rankfit_place_with(MPI_Comm comm, const rankfit_options* options,
                                    rankfit_placement** placement);
 
-/* The same, for a Fortran communicator. */
+/* The same, for a Fortran communicator. A handle that names none is RANKFIT_ERROR_PREFLIGHT. */
 RANKFIT_API int rankfit_place_f(MPI_Fint comm, int flags, rankfit_placement** placement);
 RANKFIT_API int rankfit_place_with_f(MPI_Fint comm, const rankfit_options* options,
                                      rankfit_placement** placement);

@@ -4,6 +4,9 @@
 // how. Both functions are collective: every rank returns, or every rank throws the same
 // CollectiveError. The caller frees the result with MPI_Comm_free.
 
+#include <rankfit/detail/standard.hpp>
+#ifdef RANKFIT_HAS_CXX20
+
 #include <mpi.h>
 
 #include <rankfit/order.hpp>
@@ -22,3 +25,5 @@ RANKFIT_API MPI_Comm cart_create(MPI_Comm comm, const std::vector<int>& dims,
                                  NewRank* outcome = nullptr);
 
 }  // namespace rankfit
+
+#endif

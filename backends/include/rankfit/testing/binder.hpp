@@ -1,5 +1,8 @@
 #pragma once
 
+#include <rankfit/detail/standard.hpp>
+#ifdef RANKFIT_HAS_CXX20
+
 #include <map>
 #include <optional>
 #include <rankfit/apply.hpp>
@@ -41,3 +44,5 @@ class RANKFIT_API FakeBinder : public Binder {
 };
 
 }  // namespace rankfit::testing
+
+#endif

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <rankfit/detail/standard.hpp>
+#ifdef RANKFIT_HAS_CXX20
+
 #include <cstdint>
 #include <functional>
 #include <rankfit/communicator.hpp>
@@ -20,6 +23,9 @@ struct ClusterOptions {
   std::function<void(const Progress&)> progress;
   std::vector<Fault> faults;
   std::size_t stack_bytes = std::size_t{256} << 10;  ///< a rank; only what it uses takes memory
+  /// Lets the ranks take turns on a few stacks, so that a large job needs less memory and far fewer
+  /// addresses. No rank may then use a pointer to a local variable of another rank.
+  bool share_stacks = false;
 };
 
 /// What one rank's Communicator calls cost, those on its split Communicators included.
@@ -52,8 +58,8 @@ class RANKFIT_API Cluster {
   /// Runs `program` once for each rank. Throws Deadlock if ranks are stuck, once their stacks are
   /// unwound; else the exception of the lowest rank that let one escape.
   ///
-  /// A rank that outgrows its stack is an Error of kind system. If it runs far beyond, the process
-  /// crashes, as it would with a thread.
+  /// Running out of memory is an Error of kind system, and so is a rank that outgrows its stack. If
+  /// it runs far beyond that stack, the process crashes, as it would with a thread.
   void run(const std::function<void(Communicator&)>& program);
 
   /// By rank, for the last run.
@@ -68,3 +74,5 @@ class RANKFIT_API Cluster {
 };
 
 }  // namespace rankfit::testing
+
+#endif

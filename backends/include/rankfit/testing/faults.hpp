@@ -1,5 +1,8 @@
 #pragma once
 
+#include <rankfit/detail/standard.hpp>
+#ifdef RANKFIT_HAS_CXX20
+
 #include <memory>
 #include <rankfit/communicator.hpp>
 #include <stdexcept>
@@ -81,3 +84,5 @@ struct Brittle {
 };
 
 }  // namespace rankfit::testing
+
+#endif

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <rankfit/detail/standard.hpp>
+#ifdef RANKFIT_HAS_CXX20
+
 #include <rankfit/topology.hpp>
 #include <string_view>
 #include <vector>
@@ -13,3 +16,5 @@ RANKFIT_API std::vector<std::string_view> preset_names();
 RANKFIT_API Topology preset(std::string_view name);
 
 }  // namespace rankfit::testing
+
+#endif

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <rankfit/detail/standard.hpp>
+#ifdef RANKFIT_HAS_CXX20
+
 #include <optional>
 #include <rankfit/sources.hpp>
 #include <string>
@@ -39,3 +42,5 @@ class RANKFIT_API FakeDeviceSource : public DeviceSource {
 };
 
 }  // namespace rankfit::testing
+
+#endif

@@ -82,6 +82,17 @@ BOOST_AUTO_TEST_CASE(failures) {
   on_every_size([](Communicator& job, const auto&) { check_collectives_fail_together(job); });
 }
 
+BOOST_AUTO_TEST_CASE(ranks_that_share_stacks_pass_too) {
+  std::vector<int> nodes(300);
+  for (int rank = 0; int& node : nodes) node = rank++ % 3;
+  auto cluster = Cluster::from_node_map(nodes, {.share_stacks = true});
+  BOOST_CHECK_NO_THROW(cluster.run([&](Communicator& job) {
+    check_communicator_contract(job, nodes);
+    check_collectives_deliver(job);
+    check_collectives_fail_together(job);
+  }));
+}
+
 BOOST_AUTO_TEST_CASE(the_default_operations_pass_too) {
   Cluster({3}).run([](Communicator& job) {
     Spy plain(job);
@@ -138,6 +149,17 @@ BOOST_AUTO_TEST_CASE(a_deadlock_names_who_waits_in_what_and_unwinds) {
                         "  ranks 0-2: waiting in all_reduce_min of 0 words on the job\n"
                         "  rank 3: waiting in broadcast of 4 bytes with root 1 on the node",
                         [&] { Cluster({3, 3}).run(program); }));
+  BOOST_TEST(token.use_count() == 1);
+}
+
+BOOST_AUTO_TEST_CASE(a_deadlock_unwinds_ranks_that_share_stacks) {
+  const auto token = std::make_shared<int>();
+  const auto program = [&](Communicator& job) {
+    const auto held = std::make_unique<std::shared_ptr<int>>(token);
+    if (job.rank() != 700) barrier(job);
+  };
+  BOOST_TEST(fails_with(ErrorKind::transport, "rank 700: left",
+                        [&] { Cluster({1000}, {.share_stacks = true}).run(program); }));
   BOOST_TEST(token.use_count() == 1);
 }
 

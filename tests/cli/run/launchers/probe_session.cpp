@@ -1,6 +1,9 @@
 // Calls place() without MPI_Init, on a communicator from a session.
+#include <rankfit/rankfit.h>
+
 #include <iostream>
 #include <rankfit/mpi.hpp>
+#include <stdexcept>
 
 int main() try {
   MPI_Session session = MPI_SESSION_NULL;
@@ -12,6 +15,11 @@ int main() try {
   const rankfit::Placement placement = rankfit::place(comm);
   std::cout << R"({"rank":)" + std::to_string(placement.rank) + R"(,"gpus":")" +
                    to_string(placement.gpus.at(0).id) + "\"}\n";
+  rankfit_placement* from_fortran = nullptr;
+  if (rankfit_place_f(MPI_Comm_c2f(comm), 0, &from_fortran) != RANKFIT_SUCCESS) {
+    throw std::runtime_error("the session's Fortran handle is refused");
+  }
+  rankfit_free(from_fortran);
   MPI_Comm_free(&comm);
   MPI_Group_free(&world);
   return MPI_Session_finalize(&session);

@@ -1,0 +1,5 @@
+mpi: [openmpi]
+c_compiler: [gcc]
+cxx_compiler: [gxx]
+c_stdlib: [sysroot]
+c_stdlib_version: ["2.34"]

@@ -1,0 +1,3 @@
+repo:
+  namespace: rankfit
+  api: v2.0

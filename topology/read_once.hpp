@@ -1,0 +1,49 @@
+#pragma once
+
+// Sources for one placement that is tried several times, or that several steps look at. They keep
+// their first answer, so only one thread may use them.
+
+#include <optional>
+#include <rankfit/sources.hpp>
+
+namespace rankfit {
+
+class MachineReadOnce : public TopologySource {
+ public:
+  /// `needs_links` says that some step will need them, so that the first reading has them.
+  explicit MachineReadOnce(const TopologySource& source, bool needs_links = false)
+      : source_(source), needs_links_(needs_links) {}
+
+  [[nodiscard]] Topology topology() const override {
+    if (needs_links_) return topology_with_links();
+    if (!topology_) topology_ = source_.topology();
+    return *topology_;
+  }
+  [[nodiscard]] Topology topology_with_links() const override {
+    if (!with_links_) with_links_ = source_.topology_with_links();
+    return *with_links_;
+  }
+  [[nodiscard]] ProcessFacts process() const override { return source_.process(); }
+
+ private:
+  const TopologySource& source_;
+  bool needs_links_;
+  mutable std::optional<Topology> topology_;
+  mutable std::optional<Topology> with_links_;
+};
+
+class DevicesAskedOnce : public DeviceSource {
+ public:
+  explicit DevicesAskedOnce(const DeviceSource& source) : source_(source) {}
+
+  [[nodiscard]] VisibleGpus visible_gpus() const override {
+    if (!answer_) answer_ = source_.visible_gpus();
+    return *answer_;
+  }
+
+ private:
+  const DeviceSource& source_;
+  mutable std::optional<VisibleGpus> answer_;
+};
+
+}  // namespace rankfit
