@@ -55,7 +55,7 @@ RankList agreed_ranks(std::vector<Observation> observations, OptionStyle style) 
 DecidedNode decide_for(RankList ranks, const TopologySource& machine, const PlaceOptions& options) {
   if (options.cpu_policy != CpuPolicy::keep && parse_mapping(options.plan).rank_by == Level::node &&
       !options.plan.rank_by.empty()) {
-    refuse("{} is the launcher's to do: running ranks cannot change nodes",
+    refuse("{} must be given to the launcher, because running ranks cannot change nodes",
            spell(options.plan.style, "rank-by", "node"));
   }
   const Topology topology =

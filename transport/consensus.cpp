@@ -100,7 +100,7 @@ constexpr int version_shift = 32;
 
 std::string_view message_of(const std::exception_ptr& failure) {
   const auto* exception = caught_as<std::exception>(failure);
-  return exception != nullptr ? exception->what() : "an exception that is no std::exception";
+  return exception != nullptr ? exception->what() : "an exception that is not a std::exception";
 }
 
 Consensus::Consensus(Communicator& ranks, Call call) : ranks_(ranks), call_(call) {

@@ -60,7 +60,9 @@ int rankfit_compute_environment(rankfit_placement* placement, const char* const 
   return status_of(placement, [&] {
     const PlacementState& state = usable(placement, "placement").state;
     if (state.seen.gpus.empty() && !state.value.gpus.empty()) {
-      refuse("an audit does not keep what each rank sees, which its environment depends on");
+      refuse(
+          "a placement from an audit has no environment, because an audit does not keep each "
+          "rank's visible GPUs");
     }
     Request request = request_of(state);
     for (const OptionSetting& setting : checked(options).settings) request.set(setting);

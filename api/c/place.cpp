@@ -101,7 +101,7 @@ void require_gpu_in(const Plan& plan, const Placement& rank) {
   const std::vector<Finding> findings = findings_for(plan, rank);
   const auto why = std::ranges::find(findings, "gpu-none", &Finding::code);
   fail(ErrorKind::device, "a GPU is required, but {}",
-       why != findings.end() ? why->message : "the plan gives none");
+       why != findings.end() ? why->message : "the plan gives this rank none");
 }
 
 NodeRanks meet_node_ranks(const RankfitOptions* options, std::string_view purpose) {

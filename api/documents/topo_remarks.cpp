@@ -16,8 +16,8 @@ void remark_on_degraded_links(const Topology& topology, std::vector<std::string>
   const auto check = [&](std::string_view kind, const std::string& name, const PciLocation& place) {
     const PciHop* hop = degraded_hop(place);
     if (hop == nullptr || !seen.insert(place.address()).second) return;
-    remarks.push_back(fmt::format("Degraded link to {} {}: {} has {} lanes and trained at {}.",
-                                  kind, name, to_string(hop->address), hop->link.max_width,
+    remarks.push_back(fmt::format("Degraded link to {} {}: {} has {} lanes and uses only {}.", kind,
+                                  name, to_string(hop->address), hop->link.max_width,
                                   hop->link.trained_width));
   };
   for (const Gpu& gpu : topology.facts().gpus) check("GPU", to_string(gpu.id.pci), gpu.location);
@@ -47,7 +47,7 @@ void remark_on_unlike_devices(const Topology& topology, std::vector<std::string>
         to_string(gpu.id), gpu.name.empty() ? to_string(gpu.vendor) : gpu.name));
   }
   if (topology.has_unlike_gpus()) {
-    remarks.emplace_back("The GPUs are of different models, and all of them count alike.");
+    remarks.emplace_back("The GPUs are of different models, and rankfit treats them as equal.");
   }
   std::map<std::string, std::vector<std::string>> addresses;
   for (const Accelerator& device : topology.facts().other_accelerators) {
@@ -85,7 +85,8 @@ std::vector<std::string> topo_remarks(const Topology& topology) {
   remark_on_slow_nics(topology, remarks);
   remarks.insert(remarks.end(), topology.facts().notes.begin(), topology.facts().notes.end());
   if (!topology.knows_cores()) {
-    remarks.emplace_back("The source lists no cores, so it serves a pick but not a plan.");
+    remarks.emplace_back(
+        "The source lists no cores, so rankfit can choose GPUs and NICs from it, but not CPUs.");
   }
   return remarks;
 }

@@ -32,7 +32,9 @@ void check_request(const OrderRequest& request) {
   if (host_sources > 1) refuse("give only one of --nodes, --hostfile and --nodelist");
   if (!request.slots.empty() && (host_sources > 0 || request.ranks_per_node ||
                                  !request.topology.empty() || !request.topology_conf.empty())) {
-    refuse("--slots says where every slot is, so it takes no other description of the nodes");
+    refuse(
+        "--slots says where every slot is, so it cannot be combined with another description of "
+        "the nodes");
   }
 }
 

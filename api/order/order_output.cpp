@@ -27,10 +27,10 @@ void note_order_inside_hosts(const OrderJob& job, const SlotTree& tree, const Or
   const std::vector<int> rank_in = inverse(ascending_on_each_host(job.slots, order.slot_of));
   const Cost cost = load_of(job.traffic, tree, translated(tree.slot_at(), rank_in)).cost;
   if (cost <= order.after.cost) return;
-  file.notes.push_back(fmt::format(
-      "a host file cannot order the ranks inside a host, so the cost is {}, not {}; the formats "
-      "rankfile and cray can",
-      cost, order.after.cost));
+  file.notes.push_back(
+      fmt::format("a host file cannot order the ranks inside a host, so the cost is {}, not {}; "
+                  "use --format rankfile or cray to keep the whole order",
+                  cost, order.after.cost));
 }
 
 std::string rankfile_for(const OrderJob& job, const Order& order, int cores_per_rank,
@@ -71,7 +71,8 @@ LauncherFile order_for_launcher(const OrderJob& job, const SlotTree& tree, const
     note_order_inside_hosts(job, tree, order, file);
   }
   if (!job.hosts_are_named && (format != "rankfile" || !job.plan || job.hosts.size() > 1))
-    file.notes.emplace_back("the hosts have no real names; --nodelist or --hostfile gives them");
+    file.notes.emplace_back(
+        "the hosts have no real names; name them with --nodelist or --hostfile");
   return file;
 }
 

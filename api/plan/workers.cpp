@@ -114,7 +114,8 @@ bool is_bound_already(const Parent& worker, const GpuId& gpu, PlanOptions option
 }  // namespace
 
 void require_choice_of_cpus(const PlaceOptions& options) {
-  if (options.cpu_policy == CpuPolicy::keep) refuse("a plan chooses CPUs, so they cannot be kept");
+  if (options.cpu_policy == CpuPolicy::keep)
+    refuse("a plan always chooses the CPUs, so it cannot keep the present ones");
 }
 
 VisibleGpus gpus_as_planned(const Topology& topology, const PlanOptions& options) {
@@ -138,7 +139,8 @@ Plan plan_near(const Parent& worker, std::string_view gpu, const PlaceOptions& o
   const int ordinal = ordinal_named(gpu, worker.devices);
   const GpuId& id = worker.devices.gpus[ordinal].id;
   PlanOptions planned = within_own_cpus(worker, options);
-  if (planned.gpus_per_rank != 1) refuse("a placement near one GPU has just that GPU");
+  if (planned.gpus_per_rank != 1)
+    refuse("a placement near one GPU cannot ask for another number of GPUs");
   planned.oversubscribe = true;  // The worker exists already, and must get some CPU.
   if (planned.gpus.empty() && planned.gpu_indexes.empty())
     planned.gpus = gpus_of_the_job(worker, id);

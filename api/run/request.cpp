@@ -109,10 +109,11 @@ constexpr std::array run_option_table{
               set_switch<&RunRequest::report>},
     RunOption{"dry-run", "", "Print the node's table and start nothing",
               set_switch<&RunRequest::dry_run>},
-    RunOption{"format", format_words, "What --dry-run or --report prints (default: table)",
+    RunOption{"format", format_words, "The output format of --dry-run or --report (default: table)",
               set_format},
     RunOption{
-        "topology", "SRC", "With --dry-run, place the ranks on this machine instead",
+        "topology", "SRC",
+        "With --dry-run, use this machine description instead of the real machine",
         [](RunRequest& request, std::string_view text) { request.topology = nonblank(text); }},
     RunOption{"quiet", "", "Print no findings", set_switch<&RunRequest::quiet>},
     RunOption{"timeout", "N",
@@ -130,7 +131,8 @@ constexpr std::array run_option_table{
               [](RunRequest& request, std::string_view text) {
                 request.overrides.local_size = parse_number_between(text, 1, limits::ranks);
               }},
-    RunOption{"job-id", "TEXT", "What the ranks of this job share, in place of the launcher's ids",
+    RunOption{"job-id", "TEXT",
+              "A name shared by this job's ranks, in place of the launcher's job id",
               [](RunRequest& request, std::string_view text) {
                 request.overrides.job = nonblank(text);
               }}};
@@ -171,7 +173,7 @@ PlaceOptions place_options(const RunRequest& request) {
     refuse("--format needs --dry-run or --report");
   }
   if (request.farm_slots && request.environment.exposure == Exposure::ranked) {
-    refuse("the tasks of --farm have no local rank, which --expose ranked needs");
+    refuse("--expose ranked needs a local rank, and the tasks of --farm have none");
   }
   PlaceOptions options{.cpu_policy = CpuPolicy::divide, .plan = request.placement};
   if (request.all_cpus) options.cpu_policy = CpuPolicy::widen;

@@ -211,7 +211,9 @@ FoundRanks ranks_of_job(const ProcessTable& processes, std::string_view job, int
   const bool some_are_closed =
       std::ranges::any_of(processes, [](const auto& entry) { return !entry.second.environment; });
   refuse("job {} has no process on {}{}", in_quotes(job), host_name(),
-         some_are_closed ? " that may be read; another user's job needs that user or root" : "");
+         some_are_closed
+             ? " that may be read; to audit another user's job, run as that user or as root"
+             : "");
 }
 
 }  // namespace rankfit

@@ -107,8 +107,8 @@ class RunningJobReader {
             {"process-unreadable",
              Severity::note,
              {},
-             fmt::format("pid {} is closed to this user, so only its CPUs are known, and not its "
-                         "launcher, memory or GPUs; ask as its user or as root",
+             fmt::format("this user may not read pid {}, so only its CPUs are known, and not its "
+                         "launcher, memory or GPUs; run the command as its owner or as root",
                          process.pid)});
       }
       observed.push_back(observe_rank(rank, std::move(threads)));

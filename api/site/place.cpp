@@ -102,7 +102,7 @@ Plan plan_with_defaults(const std::vector<Host>& hosts,
                             Severity::note,
                             {},
                             fmt::format("all hosts are planned with the defaults of {}, but {} has "
-                                        "others; plan each kind by itself",
+                                        "others; plan each kind of host separately",
                                         hosts.front().name, other->name)});
   }
   return job;

@@ -36,8 +36,10 @@ void require_confinement(const TopologySource& live, const Environment& environm
   const CpuSet held = thread_affinity(0).value_or(CpuSet());
   if (!given || held.size() <= *given) return;
   if (std::ssize(live.topology().cores_of(held)) <= *given) return;
-  refuse("Slurm gave the step {} and does not say which; it needs task/affinity or task/cgroup",
-         counted(*given, "CPU"));
+  refuse(
+      "Slurm gave the step {} and does not say which; enable task/affinity or task/cgroup in its "
+      "TaskPlugin",
+      counted(*given, "CPU"));
 }
 
 }  // namespace

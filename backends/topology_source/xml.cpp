@@ -36,7 +36,7 @@ pugi::xml_document parse_xml(std::string_view text) {
     refuse("the XML is past the limit of {} levels of nesting", limits::nesting);
   }
   if (document.document_element().next_sibling()) {
-    refuse("the file holds more than one XML document; give one machine a file");
+    refuse("the file holds more than one XML document; put each machine in a file of its own");
   }
   return document;
 }

@@ -87,22 +87,26 @@ Command order_command() {
   order::Grid& grid = arguments->grid;
   Command command{.name = "order", .summary = "Number the ranks so that heavy traffic stays close"};
   command.options = {
-      text("--traffic", "FILE", "Matrix Market, CSV, or Open MPI's monitoring files",
+      text("--traffic", "FILE",
+           "Read the traffic from Matrix Market, CSV or Open MPI monitoring files",
            request.traffic),
-      {"--grid", "DIMS", "Or a halo exchange on a grid: 32x32x16",
+      {"--grid", "DIMS", "Use the traffic of a halo exchange on a grid, such as 32x32x16",
        [&grid](const std::string& value) { grid.dims = order::parse_dims(value); }},
       flag("--periodic", "The grid wraps around along every axis", arguments->periodic),
-      number_list("--periods", "Or along these: 1,1,0", grid.periods, 1),
+      number_list("--periods", "The grid wraps around along the axes marked 1, as in 1,1,0",
+                  grid.periods, 1),
       flag("--column-major", "The first axis runs fastest, not the last", grid.column_major),
-      number_list("--face-bytes", "What a rank sends a neighbour along each axis (default: 1)",
+      number_list("--face-bytes",
+                  "Bytes that a rank sends to a neighbour along each axis (default: 1)",
                   grid.face_bytes, std::int64_t{1} << 50),
-      text("--slots", "FILE", "One address a line, such as leaf3.n17/pkg1/numa2", request.slots),
-      text("--topology", "SRC", "Or plan the slots on this machine, as rankfit plan does",
+      text("--slots", "FILE", "Read one slot address per line, such as leaf3.n17/pkg1/numa2",
+           request.slots),
+      text("--topology", "SRC", "Plan the slots on this machine, as rankfit plan does",
            request.topology),
       number("-n,--ranks", "Ranks in the job (default: those of the traffic)", request.ranks, 1,
              limits::ranks),
-      number("--nodes", "Nodes like this one", request.nodes, 1, limits::ranks),
-      number("--ranks-per-node", "Fill nodes with this many; needs no --topology",
+      number("--nodes", "The number of identical nodes", request.nodes, 1, limits::ranks),
+      number("--ranks-per-node", "Put this many ranks on each node; needs no --topology",
              request.ranks_per_node, 1, limits::ranks),
       text("--hostfile", "FILE", "An Open MPI or MPICH hostfile", request.hostfile),
       text("--nodelist", "LIST", "Hosts as Slurm lists them: nid[001-016]", request.nodelist),
@@ -111,16 +115,19 @@ Command order_command() {
   add_placement_options(command.options, request.placement);
   command.options.insert(
       command.options.end(),
-      {number_list("--distances", "Between slots, from the same address outwards: 1,10,100",
+      {number_list("--distances",
+                   "Distances between slots, from nearest to farthest, such as 1,10,100",
                    request.distances, order::greatest_distance),
        choice("--effort", "How long to search (default: normal)", {"normal", "high"},
               arguments->effort),
-       choice("--minimize", "total lets the busiest node's bytes rise (default: capped)",
+       choice("--minimize", "With total, the busiest node's traffic may rise (default: capped)",
               {"capped", "total"}, arguments->minimize),
        choice("--format", "What to print (default: table)",
               {"table", "json", "yaml", "cray", "slurm", "hydra", "rankfile", "svg"},
               arguments->format),
-       text("-o,--output", "FILE", "Write it to a file, whole or not at all", arguments->output)});
+       text("-o,--output", "FILE",
+            "Write the output to this file, which is replaced only on success",
+            arguments->output)});
   command.run = [arguments](const std::vector<std::string>&) { return run_order(*arguments); };
   command.footer = "Example: rankfit order --grid 16x16x8 --periodic --ranks-per-node 64";
   return command;

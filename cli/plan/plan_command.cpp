@@ -120,9 +120,9 @@ Command plan_command() {
   command.options = {
       text("--topology", "SRC", "The machine: a file, a folder, preset:NAME or synthetic:...",
            arguments->topology),
-      number("-n,--ranks", "Ranks in the job (default: one a GPU, else one a NUMA node)",
+      number("-n,--ranks", "Ranks in the job (default: one per GPU, else one per NUMA node)",
              arguments->ranks, 1, limits::ranks),
-      number("--nodes", "Nodes like this one", arguments->nodes, 1, limits::ranks),
+      number("--nodes", "The number of identical nodes", arguments->nodes, 1, limits::ranks),
       text("--hostfile", "FILE", "A hostfile of an MPI or a scheduler", arguments->hostfile)};
   add_placement_options(command.options, arguments->placement);
   command.options.insert(
@@ -130,7 +130,8 @@ Command plan_command() {
       {choice("--format", "What to print (default: table)",
               {"table", "json", "yaml", "rankfile", "slurm", "hydra", "intel", "svg"},
               arguments->format),
-       text("-o,--output", "FILE", "Write it to a file, whole or not at all", arguments->output),
+       text("-o,--output", "FILE",
+            "Write the output to this file, which is replaced only on success", arguments->output),
        flag("--all", "Show every node in the table, not one of each kind", arguments->all)});
   note_given_options(command.options, arguments->given);
   command.run = [arguments](const std::vector<std::string>&) { return run_plan(*arguments); };

@@ -70,7 +70,7 @@ int run_prolog() {
 
 Command prolog_command() {
   return {.name = "prolog",
-          .summary = "As Slurm's task prolog: place the task, with no change to its launch line",
+          .summary = "Place a Slurm task from the task prolog, with no change to its launch line",
           .run = [](const auto&) { return run_prolog(); },
           .footer =
               "Slurm starts it through the script libexec/rankfit/task-prolog:\n"

@@ -44,7 +44,7 @@ std::vector<Option> options_of_run(RunRequest& request) {
 Command run_command() {
   const auto request = std::make_shared<RunRequest>();
   return {.name = "run",
-          .summary = "Under a launcher: place this rank, bind it and start a program",
+          .summary = "Place and bind each rank that a launcher starts, then run a program",
           .options = options_of_run(*request),
           .run = [request](const auto& program) { return start_program(*request, program); },
           .takes_program = true,

@@ -86,11 +86,12 @@ std::string advice(const JobReport& job, const JobSummary& summary) {
   if (remedy.by_ranks.empty()) return "No warnings.\n";
   if (!remedy.line.empty()) {
     const bool prefix_known = knows_launch_line(job.relaunch.launcher) || summary.ranks == 1;
-    return fmt::format("\nTo mend it, launch {}like this, with your program after the \"--\":\n{}",
-                       prefix_known ? "" : "each rank unbound and ", pasteable(remedy.line));
+    return fmt::format(
+        "\nTo fix this, launch {}as follows, with your program after the \"--\":\n{}",
+        prefix_known ? "" : "each rank unbound and ", pasteable(remedy.line));
   }
   std::string text = fmt::format(
-      "\nTo mend it, launch the ranks {}, each seeing all of the job's GPUs, under these:\n",
+      "\nTo fix this, launch the ranks {}, with all of the job's GPUs visible, as follows:\n",
       remedy.keeps_cpus ? "bound as now" : "unbound");
   for (const auto& [ranks, flags] : remedy.by_ranks) {
     std::vector<std::string> pieces{shell_word(job.relaunch.rankfit) + " run"};

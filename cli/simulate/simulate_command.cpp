@@ -62,7 +62,7 @@ std::string compared_table(std::span<const ScenarioNode> nodes, const Plan& job,
   }
   return render_plan_table(job, style) + '\n' +
          wrap(fmt::format(
-             "{} of {} ranks are local to their GPU; by local rank modulo GPUs, {} would be.",
+             "{} of {} ranks are local to their GPU. With \"local rank modulo GPUs\", {} would be.",
              local, job.ranks.size(), local_by_modulo));
 }
 
@@ -85,16 +85,18 @@ int run_simulate(const SimulateArguments& arguments) {
 
 Command simulate_command() {
   const auto arguments = std::make_shared<SimulateArguments>();
-  Command command{.name = "simulate", .summary = "Run the collective pipeline on a fake cluster"};
+  Command command{.name = "simulate",
+                  .summary = "Show what place() would decide on a simulated cluster"};
   command.options = {
       text("scenario", "FILE", "The nodes and their ranks, in JSON", arguments->scenario),
       choice("--format", "What to print (default: table)", {"table", "json", "yaml"},
              arguments->format),
-      text("-o,--output", "FILE", "Write it to a file, whole or not at all", arguments->output),
+      text("-o,--output", "FILE",
+           "Write the output to this file, which is replaced only on success", arguments->output),
       flag("--all", "Show every node in the table, not one of each kind", arguments->all),
       flag("--compare", "Also show what \"local rank modulo GPUs\" would take", arguments->compare),
-      number("--seed", "Fixes the order of the ranks' turns (default: 0)", arguments->seed, 0,
-             INT_MAX),
+      number("--seed", "Seed for the order in which the simulated ranks run (default: 0)",
+             arguments->seed, 0, INT_MAX),
       flag("--require-gpu", "Fail if a rank gets no GPU", arguments->place.require_gpu),
       flag("--divide", "Divide the ranks' CPUs between them, as run does", arguments->divide)};
   add_placement_options(command.options, arguments->place.plan, &arguments->all_cpus);

@@ -45,7 +45,7 @@ Command topo_command() {
                            "An hwloc or NCCL XML file, a folder with a sys/ tree, preset:NAME or "
                            "synthetic:DESCRIPTION (default: RANKFIT_TOPOLOGY, else this machine)",
                            arguments->source),
-                      choice("--format", "How to write it (default: table)",
+                      choice("--format", "What to print (default: table)",
                              {"table", "json", "yaml", "svg"}, arguments->format),
                       text("-o,--output", "FILE", "Write to this file", arguments->output),
                       text("--capture", "DIR", "Also save the files read, for --topology DIR",

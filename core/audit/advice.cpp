@@ -122,7 +122,7 @@ std::string at_the_cost_of(const Faults& had, const Faults& has) {
   }
   std::string list;
   for (const std::string_view code : codes) list.append(list.empty() ? "" : " and ").append(code);
-  return list.empty() ? "" : fmt::format(" (at the cost of {})", list);
+  return list.empty() ? "" : fmt::format(" (which causes {})", list);
 }
 
 }  // namespace
@@ -183,7 +183,7 @@ void Adviser::advise(std::size_t node, Finding& finding) {
     if (setting.name == policy_setting) break;
   }
   if (!words.empty())
-    finding.message += words + (finding.advice.size() > 1 ? "," : "") + " would mend this";
+    finding.message += words + (finding.advice.size() > 1 ? "," : "") + " would fix this";
 }
 
 }  // namespace rankfit

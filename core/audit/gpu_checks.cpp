@@ -35,17 +35,19 @@ void check_distances(const PlacedNode& node, Faults& faults) {
        .is_slight = true});
   const std::vector<int> remote = node.ranks_where(has_remote_gpu);
   faults.add({"gpu-remote", remote,
-              by_farthest ? "some or all of their cores are on another socket than a GPU of theirs"
-                          : "their GPU is on another socket than their CPUs"});
+              by_farthest
+                  ? "some or all of their cores are on another socket than one of their GPUs"
+                  : "their GPU is on another socket than their CPUs"});
   // In the order of the pick's priorities.
   faults.set_extent("gpu-remote",
                     {-std::ranges::count_if(node.ranks, is_local_to_gpus), std::ssize(remote)});
 
-  faults.add(
-      {"gpu-unknown",
-       node.ranks_where([](const Placement& rank) { return has_gpu_at(rank, Distance::unknown); }),
-       "the machine does not say where their GPU sits; RANKFIT_TOPOLOGY can name a file that does",
-       true});
+  faults.add({"gpu-unknown", node.ranks_where([](const Placement& rank) {
+                return has_gpu_at(rank, Distance::unknown);
+              }),
+              "the machine does not say where their GPU sits; set RANKFIT_TOPOLOGY to a topology "
+              "file that has its NUMA node",
+              true});
 }
 
 /// The node's GPUs that no rank was shown, leaving out those that are kept for other jobs.

@@ -57,7 +57,7 @@ void check_devices_left_out(const PlacedNode& node, Faults& faults) {
   if (!chose_gpus && node.gpus.size() > 1 && node.topology().has_unlike_gpus()) {
     faults.add({"gpus-unlike", node.all_ranks(),
                 fmt::format("the node's GPUs are of different models, and all of them count as "
-                            "equal; {} names those to use",
+                            "equal; use {} to choose among them",
                             spell(options.style, "gpus")),
                 true});
   }
@@ -87,7 +87,7 @@ void check_isolated_cpus(const PlacedNode& node, Faults& faults) {
   faults.add(
       {"cpus-isolated", node.all_ranks(),
        fmt::format(
-           "CPUs {} are left out, as isolcpus has isolated them; they count if {} lists them",
+           "CPUs {} are left out, as isolcpus has isolated them; list them in {} to use them",
            to_string(left_out), spell(node.request.options.style, "cpus")),
        true});
 }

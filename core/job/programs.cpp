@@ -37,9 +37,9 @@ class HostRanks {
   /// got.
   std::vector<int> add_mapped(const PlanOptions& program, int total) {
     Mapping mapping = parse_mapping(program);
-    if (mapping.pattern.round_robin) refuse("it needs a pattern such as ppr:2:socket");
+    if (mapping.pattern.round_robin) refuse("this program needs a pattern such as ppr:2:socket");
     if (mapping.bind_to.value_or(Level::core) != Level::core)
-      refuse("programs that share nodes are bound to cores");
+      refuse("programs that share nodes can only be bound to cores");
     mapping.pattern.pe = mapping.pattern.pe.value_or(1);
     const auto with_mapper = [&](int host, auto use) {
       const Topology& topology = hosts_[host].topology;

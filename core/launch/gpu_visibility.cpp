@@ -110,8 +110,9 @@ Ordinals ordinals_as_asked(const NodeOutcome& node, int local_rank, Exposure exp
   }
   const RankedOrder order = ranked_order(node, local_rank);
   if (order.obstacle.empty()) return order.ordinals;
-  refuse("{} cannot make device LOCAL_RANK each rank's GPU: {}; with {}, device 0 is",
-         spell(style, "expose", "ranked"), order.obstacle, remedy);
+  refuse(
+      "{} cannot make device LOCAL_RANK each rank's GPU: {}; with {}, each rank's GPU is device 0",
+      spell(style, "expose", "ranked"), order.obstacle, remedy);
 }
 
 /// A program that finds its local rank in LOCAL_RANK will most likely use that device.
@@ -129,12 +130,12 @@ Ordinals ordinals_by_default(const NodeOutcome& node, int local_rank, const Envi
         {"gpu-not-ranked",
          Severity::warning,
          {placement.rank},
-         fmt::format("the device with a rank's local number cannot be its GPU, because {}. Each "
-                     "rank sees only its own, as device 0; {}",
+         fmt::format("a rank cannot use its local rank as its device number, because {}. Each rank "
+                     "sees only its own GPU, as device 0; {}",
                      order.obstacle,
                      inherited.contains("LOCAL_RANK")
                          ? "if the program uses device LOCAL_RANK, put env LOCAL_RANK=0 before it"
-                         : "have the program use that")});
+                         : "make the program use device 0")});
   }
   return own_ordinals(placement);
 }

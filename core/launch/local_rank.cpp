@@ -41,8 +41,8 @@ LocalRank resolve_local_rank(const Launcher& launcher, const LauncherOverrides& 
   if (!overrides.job.empty()) local.job = "named=" + overrides.job;
   if (local.job.empty() && local.size > 1) {
     refuse(
-        "cannot tell this job from others: {} gives no id and its process is out of sight, as "
-        "from a container; give {}",
+        "cannot tell this job from others: {} gives no job id, and its process is not visible, as "
+        "happens inside a container; give {}",
         to_string(launcher.kind), spell(overrides.style, "job-id"));
   }
   return local;

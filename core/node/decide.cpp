@@ -45,7 +45,7 @@ Mapping mapping_for(const NodeRequest& request) {
   };
   if ((!options.map_by.empty() || !options.bind_to.empty()) &&
       std::ranges::any_of(entries, differs)) {
-    refuse("{} does not go with ranks that ask for different numbers of cores",
+    refuse("{} cannot be used when ranks ask for different numbers of cores",
            spell(options.style, options.map_by.empty() ? "bind-to" : "map-by"));
   }
   return parse_mapping(with_request(options, entries.front().request));

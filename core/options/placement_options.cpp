@@ -129,7 +129,7 @@ std::string get_gpus(const PlanOptions& options) {
 
 constexpr std::array option_table{
     option_for<&PlanOptions::cpus>(
-        {"cpus", "LIST|all", "Use only these CPUs, by OS number: 0-7,64-71"}),
+        {"cpus", "LIST|all", "Use only these CPUs, given as OS numbers such as 0-7,64-71"}),
     option_for<&PlanOptions::reserve>({.name = "reserve",
                                        .value_name = "LIST",
                                        .help = "Leave out the cores that these CPUs are on",
@@ -141,7 +141,7 @@ constexpr std::array option_table{
                                     .help = "Use only these NICs",
                                     .is_list = true}),
     option_for<&PlanOptions::cores_per_rank>({"cores-per-rank", "N|equal|all",
-                                              "Cores for each rank (default: as many as can be)",
+                                              "Cores for each rank (default: as many as possible)",
                                               OptionScope::rank}),
     option_for<&PlanOptions::gpus_per_rank>(
         {"gpus-per-rank", "N|all", "GPUs for each rank (default: 1)", OptionScope::rank}),
@@ -153,9 +153,9 @@ constexpr std::array option_table{
     option_for<&PlanOptions::map_by>(
         {"map-by", "PATTERN", "Map by a level, or by a pattern: ppr:N:LEVEL[,N:LEVEL...][:PE=n]"}),
     option_for<&PlanOptions::rank_by>(
-        {"rank-by", "slot|node|LEVEL", "Number the ranks in turn over these"}),
+        {"rank-by", "slot|node|LEVEL", "Number the ranks round-robin over these objects"}),
     option_for<&PlanOptions::bind_to>(
-        {"bind-to", "none|LEVEL", "Bind each rank to one such object"})};
+        {"bind-to", "none|LEVEL", "Bind each rank to one object of this level, such as a socket"})};
 
 }  // namespace
 

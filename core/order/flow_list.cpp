@@ -43,7 +43,7 @@ void FlowList::add(int from, int to, std::string_view bytes) {
       refuse("{} is not a number of bytes; write it without a unit or thousands separators",
              in_quotes(bytes));
     }
-    if (*real < 0) refuse("{} is negative, and bytes cannot be", in_quotes(bytes));
+    if (*real < 0) refuse("{} is negative, so it is not a number of bytes", in_quotes(bytes));
     if (*real >= 0x1p63) refuse("{} is past the limit of 2^63 bytes", in_quotes(bytes));
     amount = static_cast<std::int64_t>(std::ceil(*real));
     rounded_ = rounded_ || (from != to && std::ceil(*real) != *real);

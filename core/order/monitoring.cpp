@@ -14,7 +14,7 @@ void parse_monitoring(std::string_view text, FlowList& flows) {
       return;
     }
     if (kind != "E" && kind != "I" && kind != "S" && kind != "R")
-      refuse("{} is no kind of line in Open MPI's monitoring files", in_quotes(kind));
+      refuse("{} is not a known kind of line in Open MPI's monitoring files", in_quotes(kind));
     if (words.size() < 5 || words[4] != "bytes")
       refuse("{} is not of the form '{} FROM TO N bytes ...'", in_quotes(line), kind);
     const int from = flows.rank(words[1]);

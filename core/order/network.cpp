@@ -26,7 +26,7 @@ std::map<std::string, std::string_view> settings_of(std::string_view entry) {
     }
     const std::string key = to_lower(trim(entry.substr(0, equals)));
     if (std::ranges::find(known, key) == known.end())
-      refuse("{} is no key of topology.conf{}", in_quotes(key), suggestion(key, known));
+      refuse("{} is not a key of topology.conf{}", in_quotes(key), suggestion(key, known));
     entry = trim(entry.substr(equals + 1));
     const std::size_t quotes = entry.starts_with('"') ? 1 : 0;
     const std::size_t end = entry.find_first_of(quotes > 0 ? "\"" : " \t", quotes);

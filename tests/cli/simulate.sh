@@ -13,7 +13,7 @@ expect_equal "$("$RANKFIT" simulate clean.json --format json | jq -c '[.ranks[] 
 table=$("$RANKFIT" simulate clean.json)
 expect_in "$table" "node[0-1]: 2 nodes alike"
 expect_equal "$("$RANKFIT" simulate clean.json --seed 7 2>&1)" "$table"
-expect_in "$("$RANKFIT" simulate clean.json --compare)" "4 of 4 ranks are local to their GPU; by local rank modulo GPUs, 2 would be."
+expect_in "$("$RANKFIT" simulate clean.json --compare)" "4 of 4 ranks are local to their GPU. With \"local rank modulo GPUs\", 2 would be."
 expect_in "$("$RANKFIT" simulate clean.json --cpus all --no-smt)" "48-63"
 
 printf '\xef\xbb\xbf// typed\r\n%s\r\n' '{"nodes": [{"topology": "preset:frontier", "count": 2.0, /* two */

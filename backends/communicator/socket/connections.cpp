@@ -20,7 +20,7 @@ std::array<asio::const_buffer, 2> frame(const FrameHeader& header, ConstBytes by
 }
 
 std::string describe_peer(int peer) {
-  return peer == Connections::unnamed ? "the first rank to come"
+  return peer == Connections::unnamed ? "the first rank to arrive"
                                       : fmt::format("local rank {}", peer);
 }
 

@@ -92,7 +92,8 @@ class Hub {
   }
 
   [[nodiscard]] std::optional<std::string> conflict_with(const Hello& hello) const {
-    if (hello.protocol != Hello::current_protocol) return "the ranks run different rankfits";
+    if (hello.protocol != Hello::current_protocol)
+      return "the ranks run different versions of rankfit";
     if (hello.size != rendezvous_.size || hello.rank < 0 || hello.rank >= hello.size) {
       return fmt::format("local rank {} expects {} on this node, but local rank {} expects {}",
                          rendezvous_.rank, counted(rendezvous_.size, "rank"), hello.rank,
@@ -110,7 +111,8 @@ class Hub {
     peer.socket.async_read_some(
         boost::asio::buffer(&peer.first_frame, 1),
         [this, rank = peer.first_frame.hello.rank](const ErrorCode&, std::size_t) {
-          if (!closed()) fail_all(fmt::format("local rank {} left before all had come", rank));
+          if (!closed())
+            fail_all(fmt::format("local rank {} left before all ranks had arrived", rank));
         });
   }
 
@@ -132,8 +134,9 @@ class Hub {
     for (int rank = 0; rank < rendezvous_.size; ++rank) {
       if (!has_joined(rank)) absent.push_back(rank);
     }
-    return fmt::format("local rank{} {} of {} did not come within {}", absent.size() > 1 ? "s" : "",
-                       number_ranges(absent), rendezvous_.size, in_seconds(rendezvous_.timeout));
+    return fmt::format("local rank{} {} of {} did not arrive within {}",
+                       absent.size() > 1 ? "s" : "", number_ranges(absent), rendezvous_.size,
+                       in_seconds(rendezvous_.timeout));
   }
 
   void fail_all(const std::string& reason) {

@@ -25,7 +25,7 @@ std::string Library::path() const {
 Library::Symbol Library::find(const char* name) const {
   void* address = ::dlsym(handle_, name);
   if (address == nullptr) {
-    fail(ErrorKind::system, "libhwloc lacks {}; it takes version 2.4 or later", name);
+    fail(ErrorKind::system, "libhwloc lacks {}; version 2.4 or later is needed", name);
   }
   return {address};
 }

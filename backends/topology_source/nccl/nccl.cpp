@@ -65,7 +65,8 @@ class NcclReader {
   void read_cpu(pugi::xml_node cpu) {
     hosts_.insert(cpu.attribute("host_hash").value());
     hosts_.erase("");
-    if (hosts_.size() > 1) refuse("it describes several hosts; give one machine a file");
+    if (hosts_.size() > 1)
+      refuse("it describes several hosts; put each machine in a file of its own");
     const auto id = nccl_integer(cpu, "numaid");
     if (!id) refuse("a <cpu> has no numaid");
     PciLocation place;

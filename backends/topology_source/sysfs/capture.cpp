@@ -120,7 +120,7 @@ void save_whole(const Recording& recording, const std::string& folder) {
   fs::path target = fs::weakly_canonical(fs::absolute(folder));
   if (!target.has_filename()) target = target.parent_path();
   if (fs::exists(target) && (!fs::is_directory(target) || !fs::is_empty(target))) {
-    refuse("{} is in the way: a capture takes a new or empty folder", printable(folder));
+    refuse("{} is in the way: a capture needs a new or empty folder", printable(folder));
   }
   const fs::path draft = fmt::format("{}.{}.part", target.string(), ::getpid());
   if (!fs::create_directory(draft)) refuse("{} is in the way", printable(draft.string()));

@@ -37,8 +37,8 @@ CpuSet usable_cpus(const Topology& topology, const CpuSet& offered, const PlanOp
   usable = usable - left_out;
   if (usable.empty()) {
     refuse(
-        "no CPU is left to place ranks on: of {} that may be used, {}, {} or the topology rule out "
-        "all",
+        "no CPU is left to place ranks on: the allowed CPUs are {}, and {}, {} or the topology "
+        "exclude all of them",
         to_string(offered), spell(options.style, "cpus"), spell(options.style, "reserve"));
   }
   // The kernel moves no thread to or from an isolated CPU, so one in a mask would only idle.

@@ -95,7 +95,8 @@ PatternMapper::PatternMapper(const Topology& topology, const NodeGpus& gpus, con
 std::vector<CpuSet> PatternMapper::objects_of(Level level) const {
   if (level != Level::gpu) return required_objects_at(topology_, pool_, level);
   if (gpus_.gpus.empty())
-    refuse("{}: there is no GPU to map by; ppr:N:numa needs none", spell(mapping_.style, "map-by"));
+    refuse("{}: there is no GPU to map by; use a pattern such as ppr:N:numa instead",
+           spell(mapping_.style, "map-by"));
   const int count = static_cast<int>(gpus_.gpus.size());
   NodeGpus one_each{
       gpus_.gpus, {{.usable = std::vector<int>(count), .count = 1}}, std::vector(count, 0)};
@@ -193,7 +194,7 @@ void rebind_and_renumber(const Topology& topology, const CpuSet& pool, const Map
   }
   if (!mapping.bind_to || (mapping.pattern.pe && mapping.bind_to == Level::core)) return;
   if (mapping.pattern.pe && mapping.bind_to == Level::hwthread) {
-    refuse("{} does not go with {}; {} gives one thread of each core",
+    refuse("{} cannot be combined with {}; use {} to get one thread of each core",
            spell(style, "bind-to", "hwthread"), spell(style, "cores-per-rank"),
            spell(style, "no-smt"));
   }

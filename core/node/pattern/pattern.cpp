@@ -152,7 +152,8 @@ Mapping parse_mapping(const PlanOptions& options) {
   const Level bound = mapping.bind_to.value_or(Level::core);
   if (pe && bound != Level::core && bound != Level::hwthread && bound != Level::none) {
     refuse(
-        "{} does not go with a number of cores for each rank; bind to core, or drop one of the two",
+        "{} cannot be combined with a number of cores for each rank; bind to core, or drop one of "
+        "the two",
         spell(style, "bind-to", to_string(bound)));
   }
   if (mapping.pattern.round_robin) complete_round_robin(mapping, !options.rank_by.empty());

@@ -84,7 +84,7 @@ def test_workers_get_this_processs_cpus_and_ordinals(monkeypatch: pytest.MonkeyP
         ({"reserve": "0\x008"}, "reserve: "),
         ({"gpus": []}, "gpus: the value is empty"),
         ({"cpus": "devide"}, "did you mean 'divide'"),
-        ({"cpus": "keep"}, "cannot be kept"),
+        ({"cpus": "keep"}, "cannot keep the present ones"),
         ({"mem": "lokal"}, "^mem: 'lokal'"),
         ({"farm": 2}, "no option 'farm'"),
         ({"ranks": 0}, "at least one rank"),

@@ -70,7 +70,7 @@ expect_equal "$(order --grid 8x8 --ranks-per-node 16 --format svg)" "$(<"$RANKFI
 expect_exit 2 "either with --traffic FILE or with --grid" order --slots slots
 expect_exit 2 "either with --traffic FILE or with --grid" order --slots slots --grid 4 --traffic pairs.csv
 expect_exit 2 "need --grid" order --slots slots --traffic pairs.csv --periodic
-expect_exit 2 "takes no other description" order --grid 4 --slots slots --nodes 2
+expect_exit 2 "cannot be combined with another description" order --grid 4 --slots slots --nodes 2
 expect_exit 2 "need a machine to plan on" order --grid 4 --slots slots --no-smt
 expect_exit 2 "6 ranks and there are 4 slots" order --grid 2x3 --slots slots
 expect_exit 2 "the traffic has 6 ranks, and -n is 4" order --grid 2x3 -n 4 --ranks-per-node 2

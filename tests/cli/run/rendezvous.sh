@@ -74,7 +74,7 @@ done
 
 for rank in 1 2; do start absent "$rank" 3 --timeout 2 -- touch "$work/started"; done
 start lenient 0 2 --timeout 1 --best-effort -- sh -c 'printenv RANKFIT_CPUS || echo unplaced, too'
-expect_one_failure "local rank 0 of 3 did not come within 2 s" absent.{1,2}
+expect_one_failure "local rank 0 of 3 did not arrive within 2 s" absent.{1,2}
 [[ ! -e $work/started ]] || fail "the program started"
 expect_end lenient.0 0 "warning: starting 'sh' unplaced"
 expect_in "$(<"$work/lenient.0")" "unplaced, too"

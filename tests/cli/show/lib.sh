@@ -8,7 +8,7 @@ export ASAN_OPTIONS=detect_leaks=0:verify_asan_link_order=0 # MPI libraries leak
 
 # suggested_line TABLE: the remedy, just as it is printed.
 suggested_line() {
-  sed '1,/^To mend it/d' <<<"$1" | grep '^  '
+  sed '1,/^To fix this/d' <<<"$1" | grep '^  '
 }
 
 need_two_cores() {

@@ -22,7 +22,7 @@ BOOST_AUTO_TEST_CASE(a_sound_machine_has_none) {
 
 BOOST_AUTO_TEST_CASE(a_degraded_link) {
   facts.gpus[1].location.chain[0].link.trained_width = 4;
-  BOOST_TEST(mentions(table(), "GPU 0000:14:00.0: 0000:14:00.0 has 16 lanes and trained at 4"));
+  BOOST_TEST(mentions(table(), "GPU 0000:14:00.0: 0000:14:00.0 has 16 lanes and uses only 4"));
   BOOST_TEST(mentions(topo_document(Topology(facts), "json"), "\"degraded\":true"));
 }
 

@@ -213,7 +213,7 @@ BOOST_AUTO_TEST_CASE(the_audits_remedy_leaves_no_warning_and_stays_inside_the_jo
 BOOST_AUTO_TEST_CASE(advice_that_would_not_work_is_not_given) {
   const Topology dgx = testing::preset("dgx-a100");
   BOOST_TEST(finding(plan(dgx, 6), "idle-gpus") ==
-             "2 of the node's 8 GPUs idle; 8 ranks a node would mend this");
+             "2 of the node's 8 GPUs idle; 8 ranks a node would fix this");
   const Topology juwels = testing::preset("juwels-booster");
   BOOST_TEST(plan(juwels, 25, {.cores_per_rank = 1}).findings.at(0).advice.empty());
 

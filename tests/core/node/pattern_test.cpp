@@ -136,8 +136,8 @@ BOOST_AUTO_TEST_CASE(a_malformed_pattern_says_what_is_wrong) {
                                                   {"ppr:4000000:core", "limit of 4194304"}};
   for (const auto& [pattern, cause] : causes)
     BOOST_TEST(pattern_refused({.map_by = pattern}, cause));
-  BOOST_TEST(
-      pattern_refused({.map_by = "ppr:1:node:PE=2", .bind_to = "socket"}, "does not go with"));
+  BOOST_TEST(pattern_refused({.map_by = "ppr:1:node:PE=2", .bind_to = "socket"},
+                             "cannot be combined with"));
   BOOST_TEST(pattern_refused({.cores_per_rank = 3, .map_by = "ppr:1:node:PE=2"}, "disagree"));
 }
 

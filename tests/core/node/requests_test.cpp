@@ -30,7 +30,7 @@ BOOST_AUTO_TEST_CASE(the_rest_share_threads_where_counted_cores_leave_few) {
   BOOST_TEST(cpus_of(asking(machine, {{}, {.cores = 3}, {}})) == "3 0-2,4-6 7");
   BOOST_TEST(fails_with(ErrorKind::input, "some of them ask for 4 cores in all",
                         [&] { asking(machine, {{}, {.cores = 4}}); }));
-  BOOST_TEST(fails_with(ErrorKind::input, "map_by does not go with",
+  BOOST_TEST(fails_with(ErrorKind::input, "map_by cannot be used when",
                         [&] { asking(machine, {{}, {.cores = 2}}, {.map_by = "ppr:2:node"}); }));
 }
 

@@ -106,7 +106,7 @@ BOOST_AUTO_TEST_CASE(topology_conf_in_each_of_its_forms) {
 BOOST_AUTO_TEST_CASE(bad_topology_conf) {
   for (const auto& row :
        {std::pair("\nSwitchName=s Node=n1",
-                  "line 2: 'node' is no key of topology.conf; did you mean 'nodes'"),
+                  "line 2: 'node' is not a key of topology.conf; did you mean 'nodes'"),
         {"SwitchName=s Nodes=n1\nSwitchName=s Nodes=n2", "line 2: 's' is defined twice"},
         {"SwitchName=s Nodes=n1\nSwitchName=t Switches=u", "the switch 'u', which no line defines"},
         {"SwitchName=s Nodes=n\nSwitchName=t Switches=s,u\nSwitchName=u Switches=t", "form a loop"},

@@ -109,7 +109,7 @@ BOOST_AUTO_TEST_CASE(monitoring_sums_the_kinds_that_are_pairs) {
        "sent\n"},
       3, "0-1:1200 0-2:34");
   expect_bad_traffic("# POINT TO POINT\nE\t0\t1\t10", "line 2: 'E");
-  expect_bad_traffic("# POINT TO POINT\nX\t0\t1\t10 bytes", "line 2: 'X' is no kind");
+  expect_bad_traffic("# POINT TO POINT\nX\t0\t1\t10 bytes", "line 2: 'X' is not a known kind");
 }
 
 BOOST_AUTO_TEST_CASE(grids) {

@@ -125,7 +125,7 @@ BOOST_AUTO_TEST_SUITE(rendezvous)
 
 BOOST_AUTO_TEST_CASE(the_ranks_that_did_not_come_are_named_even_rank_0) {
   CHECK_ALL_END(run_ranks({3, 1}, {new_job(), 0, 6, 1s}), 2,
-                "local ranks 0,2,4-5 of 6 did not come within 1 s");
+                "local ranks 0,2,4-5 of 6 did not arrive within 1 s");
 }
 
 BOOST_AUTO_TEST_CASE(a_rank_that_comes_twice_fails_all_at_once_and_latecomers_too) {
@@ -256,7 +256,8 @@ BOOST_AUTO_TEST_CASE(are_not_let_in) {
     local::send_hello(socket, peer);
     ::pause();
   });
-  BOOST_TEST(start_rank({peer.job, 0, 2, 1s}).get() == "local rank 1 of 2 did not come within 1 s");
+  BOOST_TEST(start_rank({peer.job, 0, 2, 1s}).get() ==
+             "local rank 1 of 2 did not arrive within 1 s");
 }
 
 BOOST_AUTO_TEST_CASE(have_their_socket_passed_over_whether_or_not_it_listens) {

@@ -16,7 +16,7 @@ expect_show_mends() {
   local table line
   table=$("$@" rankfit show --check </dev/null) && fail "no warning in: $table"
   expect_in "$table" "warning unbound"
-  line=$(sed '1,/^To mend it/d' <<<"$table" | grep '^  ')
+  line=$(sed '1,/^To fix this/d' <<<"$table" | grep '^  ')
   expect_in "$line" "rankfit run"
   launch bash -c "$line"
 }
