@@ -77,19 +77,8 @@ NodeOutcome outcome_of(DecidedNode node) {
 }
 
 std::vector<Placement> with_own_findings(Plan plan) {
-  for (Placement& rank : plan.ranks) {
-    for (const Finding& finding : plan.findings) {
-      if (std::ranges::binary_search(finding.ranks, rank.rank)) rank.findings.push_back(finding);
-    }
-  }
+  for (Placement& rank : plan.ranks) rank.findings = findings_for(plan, rank);
   return std::move(plan.ranks);
-}
-
-void require_gpu(const Placement& placement) {
-  if (!placement.gpus.empty()) return;
-  const auto why = std::ranges::find(placement.findings, "gpu-none", &Finding::code);
-  fail(ErrorKind::device, "a GPU is required, but {}",
-       why == placement.findings.end() ? "none was asked for" : why->message);
 }
 
 void log_placement(const Placement& rank, const LogCallback& log) {
@@ -112,6 +101,24 @@ void log_placement(const Placement& rank, const LogCallback& log) {
 }
 
 }  // namespace
+
+std::vector<Finding> findings_for(const Plan& plan, const Placement& rank) {
+  std::vector<Finding> findings;
+  for (const Finding& finding : plan.findings) {
+    const bool concerns_it = finding.ranks.empty()
+                                 ? rank.rank == plan.ranks.front().rank
+                                 : std::ranges::binary_search(finding.ranks, rank.rank);
+    if (concerns_it) findings.push_back(finding);
+  }
+  return findings;
+}
+
+void require_gpu(const Placement& placement) {
+  if (!placement.gpus.empty()) return;
+  const auto why = std::ranges::find(placement.findings, "gpu-none", &Finding::code);
+  fail(ErrorKind::device, "a GPU is required, but {}",
+       why == placement.findings.end() ? "none was asked for" : why->message);
+}
 
 // Only a node's first rank reads the machine and decides. Between nodes, ranks tell one another
 // only whether they failed, so what a rank receives does not grow with the job.

@@ -13,6 +13,12 @@ struct NodeOutcome {
   std::vector<std::string> options;
 };
 
+/// The findings that name this rank. Those that name none go to the plan's first rank.
+std::vector<Finding> findings_for(const Plan& plan, const Placement& rank);
+
+/// Throws an Error of kind device if the rank has no GPU, with the reason from its findings.
+void require_gpu(const Placement& placement);
+
 /// place() for the ranks of one node, where each needs the whole node's answer. Collective.
 /// `require_gpu` and `log` are left to the caller.
 NodeOutcome place_node(Communicator& node, const TopologySource& machine,

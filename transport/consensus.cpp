@@ -5,6 +5,7 @@
 #include <rankfit/detail/protocol.hpp>
 #include <utility>
 
+#include "base/digest.hpp"
 #include "base/fail.hpp"
 
 namespace rankfit::detail {
@@ -72,13 +73,6 @@ Report report_of(const std::exception_ptr& failure) {
 template <class Record>
 void share(Communicator& ranks, Record& record, int root) {
   ranks.broadcast(std::as_writable_bytes(std::span(&record, 1)), root);
-}
-
-/// FNV-1a, which unlike std::hash is the same in every process.
-std::uint64_t digest(std::string_view text) {
-  std::uint64_t hash = 0xcbf2'9ce4'8422'2325;
-  for (const unsigned char letter : text) hash = (hash ^ letter) * 0x100'0000'01b3;
-  return hash;
 }
 
 std::string describe(const Call& call) {

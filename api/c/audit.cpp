@@ -1,39 +1,27 @@
-#include <rankfit/apply.hpp>
 #include <rankfit/live_topology.hpp>
 
 #include "api/c/callback_communicator.hpp"
 #include "api/c/child_devices.hpp"
 #include "api/c/place.hpp"
 #include "api/c/plan.hpp"
-#include "backends/topology_source/sysfs/tree.hpp"
+#include "api/show/observe.hpp"
+#include "api/show/wire.hpp"
+#include "api/site/audit.hpp"
+#include "api/site/defaults.hpp"
 #include "base/fail.hpp"
 #include "base/text.hpp"
-#include "core/options/placement_options.hpp"
-#include "core/serialization.hpp"
+#include "core/exchange.hpp"
+#include "topology/read_once.hpp"
 
 namespace rankfit::c {
 namespace {
-
-struct AuditedRank {
-  RankState state;
-  std::string options;  ///< as to_line() writes them
-
-  template <class Archive>
-  void serialize(Archive& archive) {
-    archive(state.rank, state.process, state.devices, state.memory_nodes, state.allowed_memory,
-            state.gpus, options);
-  }
-};
 
 struct NodeAudit {
   Audit audit;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(audit.plan, audit.assumed_modulo);
-    for (Score* score : {&audit.now, &audit.best}) {
-      archive(score->local_ranks, score->exclusive_ranks, score->busy_gpus);
-    }
+    archive(audit.plan, audit.assumed_modulo, audit.now, audit.best);
   }
 };
 
@@ -57,43 +45,35 @@ std::vector<GpuId> gpus_in_use(const std::vector<VisibleGpu>& visible, const Aud
   return ids;
 }
 
-AuditedRank observe_own_rank(int number, const TopologySource& machine, const AuditCall& call) {
+RankReport observe_own_rank(int number, const TopologySource& machine, const AuditCall& call) {
   require_room(call.result);
   const Request& request = checked(call.options);
-  AuditedRank rank{{number, machine.process(),
-                    ChildDevices(request.run.placement.gpus, request.interrupted).visible_gpus()}};
+  RankReport rank{{number, machine.process(),
+                   ChildDevices(request.run.placement.gpus, request.interrupted).visible_gpus()}};
   rank.state.gpus = gpus_in_use(rank.state.devices.gpus, call);
-  PlanOptions asked = request.run.placement;
-  if (call.ordinals != nullptr) asked.gpus_per_rank = call.gpu_count;
-  rank.options = to_line(asked);
-  const std::string status = sysfs::Tree().text("proc/self/status").value_or("");
-  rank.state.allowed_memory = CpuSet::parse(sysfs::field(status, "Mems_allowed_list:")).to_vector();
-  try {
-    rank.state.memory_nodes = linux_binder()->memory().nodes;
-  } catch (const Error&) {
-    rank.state.memory_nodes.clear();  // Containers often forbid the question.
-  }
+  rank.state.options = request.run.placement;
+  if (call.ordinals != nullptr) rank.state.options->gpus_per_rank = call.gpu_count;
+  observe_memory(rank);
   return rank;
 }
 
-NodeAudit audit_observed(const Topology& topology, const std::vector<AuditedRank>& ranks,
-                         bool several_nodes) {
+NodeAudit audit_observed(const TopologySource& source, const std::vector<RankReport>& ranks,
+                         bool several_nodes, const AuditCall& call) {
+  const MachineReadOnce machine(source);
+  std::vector<OptionSetting> given = accepted(call.options).settings;
+  if (call.ordinals != nullptr) given.push_back({"gpus-per-rank"});
   std::vector<RankState> states(ranks.size());
-  std::ranges::transform(ranks, states.begin(), [](AuditedRank rank) {
-    rank.state.options = options_from_line(rank.options);
-    return rank.state;
-  });
-  return {
-      audit(topology, states, {.several_nodes = several_nodes, .plan = *states.front().options})};
+  std::ranges::transform(ranks, states.begin(), &RankReport::state);
+  return {audit_with_defaults(topology_to_audit(machine, ranks), states,
+                              {.several_nodes = several_nodes, .plan = *states.front().options},
+                              placement_defaults(live_defaults(machine, given)))};
 }
 
 RankfitPlan audit_node(Communicator& node, int number, bool several_nodes, const AuditCall& call) {
   const std::unique_ptr<TopologySource> machine = live_topology();
-  const auto ranks =
-      gather(node, agree(node, [&] { return observe_own_rank(number, *machine, call); }));
-  auto judged = agree(node, [&]() -> std::optional<NodeAudit> {
-    if (!ranks) return std::nullopt;
-    return audit_observed(machine->topology(), *ranks, several_nodes);
+  RankReport own = agree(node, [&] { return observe_own_rank(number, *machine, call); });
+  auto judged = on_first_rank(node, std::move(own), [&](const std::vector<RankReport>& ranks) {
+    return audit_observed(*machine, ranks, several_nodes, call);
   });
   return {.result = broadcast(node, std::move(judged)).audit, .is_audit = true};
 }

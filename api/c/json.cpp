@@ -12,7 +12,6 @@ std::string placement_json(const RankfitPlacement& handle) {
   const Placement& placement = handle.state.value;
   Document rank = to_document(placement);
   rank["cores"] = placement.cores;
-  rank["memory_nodes"] = placement.memory_nodes;
   rank["hbm_nodes"] = placement.hbm_nodes;
   for (std::size_t index = 0; index < placement.gpus.size(); ++index) {
     rank["gpus"][index]["vendor"] = to_string(placement.gpus[index].vendor);
@@ -34,15 +33,9 @@ std::string plan_json(const RankfitPlan& handle) {
   const Audit& result = handle.result;
   if (!handle.is_audit) return render_plan_document(result.plan, "json");
   DocumentWriter writer("json");
-  writer.list("ranks");
-  for (const Placement& rank : result.plan.ranks) writer.item(to_document(rank));
-  writer.list("findings");
-  for (const Finding& finding : result.plan.findings) writer.item(to_document(finding));
-  for (const auto& [key, score] : {std::pair("now", result.now), std::pair("best", result.best)}) {
-    writer.field(key, {{"local_ranks", score.local_ranks},
-                       {"exclusive_ranks", score.exclusive_ranks},
-                       {"busy_gpus", score.busy_gpus}});
-  }
+  write_plan(writer, result.plan);
+  writer.field("now", to_document(result.now));
+  writer.field("best", to_document(result.best));
   writer.field("assumed_modulo", result.assumed_modulo);
   return std::move(writer).finish();
 }

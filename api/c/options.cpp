@@ -1,7 +1,5 @@
 #include "api/c/options.hpp"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 
 #include "base/fail.hpp"
@@ -9,22 +7,10 @@
 #include "base/text.hpp"
 #include "core/options/placement_options.hpp"
 #include "core/options/spelling.hpp"
+#include "core/options/values.hpp"
 
 namespace rankfit::c {
 namespace {
-
-using Words = std::initializer_list<std::string_view>;
-
-std::size_t position_among(Words words, std::string_view text) {
-  const std::string word = to_lower(trim(text));
-  const auto* const found = std::ranges::find(words, word);
-  if (found != words.end()) return found - words.begin();
-  refuse("{} is not one of {}{}", in_quotes(text), fmt::join(words, "|"), suggestion(word, words));
-}
-
-bool truth_of(std::string_view text) {
-  return position_among({"true", "false", "yes", "no", "on", "off", "1", "0"}, text) % 2 == 0;
-}
 
 /// An option that `rankfit run` lacks, or that means something else here.
 struct LibraryOption {
@@ -39,8 +25,7 @@ void set_cpus(Request& request, std::string_view text) {
   });
   if (is_word) {
     using enum CpuPolicy;
-    request.cpu_policy =
-        std::array{keep, divide, widen}.at(position_among({"keep", "divide", "all"}, word));
+    request.cpu_policy = std::array{keep, divide, widen}.at(parse_choice("keep|divide|all", word));
     request.run.placement.cpus.reset();
   } else {
     find_placement_option("cpus")->set(request.run.placement, text);
@@ -54,15 +39,15 @@ constexpr std::array library_options{
     LibraryOption{"cpu-policy",
                   [](Request& request, std::string_view text) {
                     request.cpu_policy =
-                        static_cast<CpuPolicy>(position_among({"keep", "divide", "widen"}, text));
+                        static_cast<CpuPolicy>(parse_choice("keep|divide|widen", text));
                   }},
     LibraryOption{"keep-cpus",
                   [](Request& request, std::string_view text) {
-                    request.cpu_policy = truth_of(text) ? CpuPolicy::keep : CpuPolicy::divide;
+                    request.cpu_policy = parse_switch(text) ? CpuPolicy::keep : CpuPolicy::divide;
                   }},
     LibraryOption{
         "require-gpu",
-        [](Request& request, std::string_view text) { request.require_gpu = truth_of(text); }},
+        [](Request& request, std::string_view text) { request.require_gpu = parse_switch(text); }},
     LibraryOption{"nodes",
                   [](Request& request, std::string_view text) {
                     request.nodes = parse_number_between(text, 1, limits::ranks);
@@ -71,10 +56,10 @@ constexpr std::array library_options{
                   [](Request& request, std::string_view text) { request.hostfile = text; }},
     LibraryOption{"effort",
                   [](Request& request, std::string_view text) {
-                    request.order.high_effort = position_among({"normal", "high"}, text) == 1;
+                    request.order.high_effort = parse_choice("normal|high", text) == 1;
                   }},
     LibraryOption{"minimize", [](Request& request, std::string_view text) {
-                    request.order.minimize_total = position_among({"capped", "total"}, text) == 1;
+                    request.order.minimize_total = parse_choice("capped|total", text) == 1;
                   }}};
 
 /// Those of `rankfit run` that are not about starting a program or printing.
@@ -95,8 +80,7 @@ constexpr std::array<std::string_view, 9> run_option_names{"mem",         "expos
 }  // namespace
 
 void Request::set(const OptionSetting& setting) {
-  std::string name = setting.name;
-  std::ranges::replace(name, '_', '-');
+  std::string name = with_dashes(setting.name);
   const auto* const own = std::ranges::find(library_options, name, &LibraryOption::name);
   const bool of_run = std::ranges::count(run_option_names, name) > 0;
   if (own == library_options.end() && !of_run && find_placement_option(name) == nullptr) {

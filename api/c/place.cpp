@@ -64,7 +64,7 @@ RankfitPlacement place_launched(const RankfitOptions* options, RankfitPlacement*
   }
   own.findings = findings_for(node.plan, own);
   agree(peers, [&] {
-    if (wanted.require_gpu) require_gpu_in(node.plan, own);
+    if (wanted.require_gpu) require_gpu(own);
   });
 
   // The node's ranks were placed under their local numbers.
@@ -84,25 +84,6 @@ RankfitPlacement place_launched(const RankfitOptions* options, RankfitPlacement*
 }
 
 }  // namespace
-
-std::vector<Finding> findings_for(const Plan& plan, const Placement& rank) {
-  std::vector<Finding> findings;
-  for (const Finding& finding : plan.findings) {
-    const bool concerns_it = finding.ranks.empty()
-                                 ? rank.rank == plan.ranks.front().rank
-                                 : std::ranges::binary_search(finding.ranks, rank.rank);
-    if (concerns_it) findings.push_back(finding);
-  }
-  return findings;
-}
-
-void require_gpu_in(const Plan& plan, const Placement& rank) {
-  if (!rank.gpus.empty()) return;
-  const std::vector<Finding> findings = findings_for(plan, rank);
-  const auto why = std::ranges::find(findings, "gpu-none", &Finding::code);
-  fail(ErrorKind::device, "a GPU is required, but {}",
-       why != findings.end() ? why->message : "the plan gives this rank none");
-}
 
 NodeRanks meet_node_ranks(const RankfitOptions* options, std::string_view purpose) {
   const Request& request = accepted(options);

@@ -37,12 +37,6 @@ struct PlacementState {
 /// This process's values of the variables that select and order GPUs.
 Environment current_gpu_variables();
 
-/// The findings of `plan` that name `rank`, and those that name nobody if it is the first.
-std::vector<Finding> findings_for(const Plan& plan, const Placement& rank);
-
-/// For the option "require-gpu": fails, with the cause, if that rank of `plan` has no GPU.
-void require_gpu_in(const Plan& plan, const Placement& rank);
-
 /// The options that the placement was made with.
 inline Request request_of(const PlacementState& state) {
   Request request;

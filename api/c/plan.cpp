@@ -7,31 +7,44 @@
 #include "api/machine/chosen_topology.hpp"
 #include "api/plan/load_hosts.hpp"
 #include "api/plan/workers.hpp"
+#include "api/site/plan.hpp"
 #include "api/svg/machine_svg.hpp"
 #include "base/fail.hpp"
+#include "topology/read_once.hpp"
 
 namespace rankfit::c {
 namespace {
 
-/// Without a driver nothing can be hidden, so the machine's GPUs count as in any plan.
-Parent this_process(const Request& request) {
-  const PlanOptions& options = request.run.placement;
-  const std::unique_ptr<TopologySource> machine = live_topology();
+/// This process's machine, CPUs and GPUs. Without a driver it is taken to see all of the machine's.
+ObservedProcess this_process(const TopologySource& machine, const Request& request,
+                             const PlanOptions& options) {
   const bool takes_several = options.gpus_per_rank > 1 || options.gpus_per_rank == all_devices;
-  Parent parent{takes_several ? machine->topology_with_links() : machine->topology(),
-                machine->process()};
-  if (options.gpus_per_rank == 0) return parent;
-  parent.devices = ChildDevices(options.gpus, request.interrupted).visible_gpus();
+  ObservedProcess parent{takes_several ? machine.topology_with_links() : machine.topology(),
+                         machine.process()};
+  // A default may yet be dropped, so only the caller's own options limit what is asked.
+  const PlanOptions& own = request.run.placement;
+  if (own.gpus_per_rank == 0) return parent;
+  parent.devices = ChildDevices(own.gpus, request.interrupted).visible_gpus();
   if (parent.devices.state == DriverState::no_driver && !parent.topology.gpus().empty()) {
-    parent.devices = gpus_as_planned(parent.topology, options);
+    parent.devices = gpus_as_planned(parent.topology, own);
   }
   return parent;
 }
 
-template <class Planner>
-RankfitPlan plan_on_this_machine(const Request& request, Planner planner) {
-  const Parent parent = this_process(request);
-  return {.result = {planner(parent, request.place_options(CpuPolicy::divide))},
+template <class Make>
+RankfitPlan plan_on_this_machine(const Request& request, Make make) {
+  const std::unique_ptr<TopologySource> source = live_topology();
+  const MachineReadOnce machine(*source);
+  PlaceOptions wanted = request.place_options(CpuPolicy::divide);
+  const Defaults defaults = placement_defaults(live_defaults(machine, request.settings));
+  const ObservedProcess parent =
+      this_process(machine, request, with_defaults(wanted.plan, defaults));
+  Plan planned =
+      plan_with_defaults(defaults, request.run.placement, [&](const PlanOptions& options) {
+        wanted.plan = options;
+        return make(parent, wanted);
+      });
+  return {.result = {std::move(planned)},
           .hosts = {{parent.process.host,
                      {parent.topology, std::make_shared<VisibleGpus>(parent.devices)}}},
           .gpu_variables = current_gpu_variables(),
@@ -48,7 +61,10 @@ RankfitPlan plan_on_hosts(const RankfitTopology* topology, std::optional<int> ra
   };
   const std::vector<Host> hosts =
       load_hosts(usual, request.nodes, request.hostfile, options.plan.style);
-  RankfitPlan planned{.result = {plan(hosts, ranks, options.plan)}, .settings = request.settings};
+  RankfitPlan planned{.settings = request.settings};
+  planned.result.plan = plan_with_defaults(
+      hosts, host_names(!request.hostfile.empty(), topology != nullptr), options.plan,
+      request.settings, [&](const PlanOptions& all) { return plan(hosts, ranks, all); });
   std::map<const MachineFacts*, std::shared_ptr<const VisibleGpus>> seen_on;
   for (const Host& host : hosts) {
     auto& seen = seen_on[&host.topology.facts()];
@@ -90,15 +106,15 @@ int rankfit_plan_create(const rankfit_topology* topology, int ranks, const rankf
   return make_handle(plan, [&] {
     const Request& request = checked(options);
     const std::optional<int> count = ranks == 0 ? std::nullopt : std::optional(ranks);
-    const auto workers = [&](const Parent& parent, const PlaceOptions& wanted) {
+    const auto workers = [&](const ObservedProcess& parent, const PlaceOptions& wanted) {
       return plan_workers(parent, count, wanted);
     };
     RankfitPlan planned = topology != nullptr || request.nodes || !request.hostfile.empty()
                               ? plan_on_hosts(topology, count, request)
                               : plan_on_this_machine(request, workers);
     if (request.require_gpu) {
-      for (const Placement& rank : planned.result.plan.ranks)
-        require_gpu_in(planned.result.plan, rank);
+      for (int index = 0; index < count_of(planned.result.plan.ranks); ++index)
+        require_gpu(placement_in(planned, index).state.value);
     }
     return planned;
   });
@@ -108,7 +124,7 @@ int rankfit_place_near(const char* gpu, const rankfit_options* options,
                        rankfit_placement** placement) {
   return make_handle(placement, [&] {
     if (gpu == nullptr) refuse("the GPU is null");
-    const auto planner = [&](const Parent& worker, const PlaceOptions& wanted) {
+    const auto planner = [&](const ObservedProcess& worker, const PlaceOptions& wanted) {
       return plan_near(worker, gpu, wanted);
     };
     return placement_in(plan_on_this_machine(checked(options), planner), 0);

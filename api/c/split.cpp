@@ -8,7 +8,8 @@
 namespace rankfit::c {
 namespace {
 
-/// The items of part `index`, where `items` are dealt in order to `parts` that are no more.
+/// Part `index` of `items`, cut in order into `parts` nearly equal parts. There must be an item for
+/// each part.
 template <class Item>
 std::span<const Item> even_part(const std::vector<Item>& items, std::size_t parts,
                                 std::size_t index) {

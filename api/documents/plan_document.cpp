@@ -44,12 +44,22 @@ Document to_document(const Finding& finding) {
   return entry;
 }
 
-std::string render_plan_document(const Plan& plan, std::string_view format) {
-  DocumentWriter writer(format);
+Document to_document(const Score& score) {
+  return {{"local_ranks", score.local_ranks},
+          {"exclusive_ranks", score.exclusive_ranks},
+          {"busy_gpus", score.busy_gpus}};
+}
+
+void write_plan(DocumentWriter& writer, const Plan& plan) {
   writer.list("ranks");
   for (const Placement& placement : plan.ranks) writer.item(to_document(placement));
   writer.list("findings");
   for (const Finding& finding : plan.findings) writer.item(to_document(finding));
+}
+
+std::string render_plan_document(const Plan& plan, std::string_view format) {
+  DocumentWriter writer(format);
+  write_plan(writer, plan);
   return std::move(writer).finish();
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <rankfit/placement.hpp>
+#include <rankfit/audit.hpp>
 
 #include "api/documents/document.hpp"
 
@@ -8,6 +8,10 @@ namespace rankfit {
 
 Document to_document(const Placement& placement);
 Document to_document(const Finding& finding);
+Document to_document(const Score& score);
+
+/// Writes the lists "ranks" and "findings".
+void write_plan(DocumentWriter& writer, const Plan& plan);
 
 /// The plan as "json" or "yaml".
 std::string render_plan_document(const Plan& plan, std::string_view format);

@@ -3,6 +3,7 @@
 #include <rankfit/collectives.hpp>
 #include <rankfit/mpi.hpp>
 
+#include "api/c/handle.hpp"
 #include "api/mpi/reorder_comm.hpp"
 #include "backends/communicator/mpi/check.hpp"
 #include "backends/communicator/mpi/fortran_handles.hpp"
@@ -22,33 +23,22 @@ OrderOptions order_options_of(int flags) {
           .use_gpus = (flags & RANKFIT_ORDER_IGNORE_GPUS) == 0};
 }
 
-template <class Item>
-std::vector<Item> array_argument(const Item* items, int count, std::string_view name) {
-  if (count < 0) refuse("the count of {} is negative, or the arrays differ in size", name);
-  if (count > 0 && items == nullptr) refuse("the argument {} is null", name);
-  return {items, items + count};
-}
-
 /// Runs `make` so that a bad argument on one rank fails all, and turns the outcome into a code.
 template <class Make>
 int make_communicator(MPI_Comm comm, MPI_Comm* made, char* message, Make make) noexcept {
-  const auto finish = [&](int status, std::string_view text) {
-    if (message != nullptr) message[text.copy(message, RANKFIT_MESSAGE_SIZE - 1)] = '\0';
-    return status;
-  };
   if (made != nullptr) *made = MPI_COMM_NULL;
-  try {
+  c::Handle outcome;
+  c::status_of(&outcome, [&] {
     const std::unique_ptr<Communicator> job = mpi_communicator(comm);
     agree(*job, [&] {
       if (made == nullptr) refuse("the argument for the new communicator is null");
       *made = make(*job);
     });
-    return finish(RANKFIT_SUCCESS, "");
-  } catch (const Error& error) {
-    return finish(static_cast<int>(error.kind()), error.what());
-  } catch (const std::exception& error) {
-    return finish(RANKFIT_ERROR_OTHER, error.what());
+  });
+  if (message != nullptr) {
+    message[std::string_view(outcome.error.data()).copy(message, RANKFIT_MESSAGE_SIZE - 1)] = '\0';
   }
+  return outcome.status;
 }
 
 /// MPI may not convert handles before it starts, so the Fortran result is then left as it was.
@@ -66,9 +56,9 @@ int with_fortran_handles(MPI_Fint comm, MPI_Fint* made, Call call) {
 int rankfit_reorder(MPI_Comm comm, int count, const int peers[], const int64_t bytes[], int flags,
                     MPI_Comm* reordered, char* message) {
   return make_communicator(comm, reordered, message, [&](Communicator& job) {
-    const std::vector<int> ranks = array_argument(peers, count, "peers");
+    const std::vector<int> ranks = c::copy_of(peers, count, "the list of peers");
     std::vector<Neighbour> neighbours;
-    for (const int64_t amount : array_argument(bytes, count, "bytes"))
+    for (const int64_t amount : c::copy_of(bytes, count, "the list of bytes"))
       neighbours.push_back({ranks[neighbours.size()], amount});
     return mpi::reorder_comm(comm, job, std::move(neighbours), order_options_of(flags));
   });
@@ -77,10 +67,11 @@ int rankfit_reorder(MPI_Comm comm, int count, const int peers[], const int64_t b
 int rankfit_cart_create(MPI_Comm comm, int ndims, const int dims[], const int periods[],
                         const int64_t face_bytes[], int flags, MPI_Comm* cart, char* message) {
   return make_communicator(comm, cart, message, [&](Communicator& job) {
-    const std::vector<int> lengths = array_argument(dims, ndims, "dims");
+    const std::vector<int> lengths = c::copy_of(dims, ndims, "the list of dims");
     OrderOptions options = order_options_of(flags);
     if (face_bytes != nullptr) options.face_bytes.assign(face_bytes, face_bytes + ndims);
-    return mpi::cart_comm(comm, job, lengths, array_argument(periods, ndims, "periods"), options);
+    return mpi::cart_comm(comm, job, lengths, c::copy_of(periods, ndims, "the list of periods"),
+                          options);
   });
 }
 

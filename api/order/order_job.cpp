@@ -7,11 +7,13 @@
 #include "api/machine/chosen_topology.hpp"
 #include "api/order/traffic_source.hpp"
 #include "api/plan/load_hosts.hpp"
+#include "api/site/plan.hpp"
 #include "base/fail.hpp"
+#include "base/limits.hpp"
 #include "base/posix/files.hpp"
 #include "base/text.hpp"
+#include "core/launch/host_list.hpp"
 #include "core/launch/hostfile.hpp"
-#include "core/order/hostlist.hpp"
 #include "core/order/locate.hpp"
 #include "core/order/slots_file.hpp"
 
@@ -51,8 +53,10 @@ std::vector<HostEntry> host_entries(const OrderRequest& request, int ranks,
   std::vector<HostEntry> hosts;
   if (!request.nodelist.empty()) {
     std::set<std::string> seen;
-    for (std::string& name :
-         in_context("--nodelist", [&] { return expand_hostlist(request.nodelist); })) {
+    for (std::string& name : in_context("--nodelist", [&] {
+           std::size_t bytes_left = limits::input_bytes;
+           return expand_host_list(request.nodelist, bytes_left);
+         })) {
       if (seen.insert(to_lower(name)).second) hosts.push_back({std::move(name)});
     }
     return hosts;
@@ -121,7 +125,12 @@ void describe_nodes(const OrderRequest& request, OrderJob& job) {
     return;
   }
   job.hosts = with_machines(std::move(entries), request);
-  job.plan = plan(job.hosts, ranks, request.placement);
+  job.plan = plan_with_defaults(
+      job.hosts, host_names(job.hosts_are_named, !request.topology.empty()), request.placement,
+      request.given, [&](const PlanOptions& options) { return plan(job.hosts, ranks, options); });
+  for (const Finding& finding : job.plan->findings) {
+    if (finding.code.starts_with("default")) job.notes.push_back(finding.message);
+  }
   job.slots = slots_of_plan(*job.plan, job.hosts, network);
 }
 

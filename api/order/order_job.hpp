@@ -25,6 +25,7 @@ struct OrderRequest {
   std::string topology_conf;
   PlanOptions placement;
   std::vector<std::int64_t> distances;
+  std::vector<OptionSetting> given;  ///< the command line, which no default overrides
 };
 
 /// A job's traffic and slots.

@@ -17,7 +17,7 @@ bool may_be_same(const GpuId& one, const GpuId& other) {
   return one.pci == other.pci && (!one.partition || !other.partition || one == other);
 }
 
-PlanOptions within_own_cpus(const Parent& parent, const PlaceOptions& options) {
+PlanOptions within_own_cpus(const ObservedProcess& parent, const PlaceOptions& options) {
   require_choice_of_cpus(options);
   const ProcessFacts& process = parent.process;
   const CpuSet own = (options.cpu_policy == CpuPolicy::widen ? process.allowed : process.cpus) &
@@ -33,14 +33,14 @@ PlanOptions within_own_cpus(const Parent& parent, const PlaceOptions& options) {
 /// What a process has observed already, as the pipeline's sources.
 class Observed : public TopologySource, public DeviceSource {
  public:
-  explicit Observed(const Parent& parent) : parent_(parent) {}
+  explicit Observed(const ObservedProcess& parent) : parent_(parent) {}
 
   [[nodiscard]] Topology topology() const override { return parent_.topology; }
   [[nodiscard]] ProcessFacts process() const override { return parent_.process; }
   [[nodiscard]] VisibleGpus visible_gpus() const override { return parent_.devices; }
 
  private:
-  const Parent& parent_;
+  const ObservedProcess& parent_;
 };
 
 /// NVIDIA's tools write a UUID with "GPU-" or "MIG-" before it, and PyTorch writes it without.
@@ -75,7 +75,7 @@ int ordinal_named(std::string_view name, const VisibleGpus& devices) {
 }
 
 /// Those of the node's GPUs that other workers may have been given.
-std::vector<GpuId> gpus_of_the_job(const Parent& worker, const GpuId& own) {
+std::vector<GpuId> gpus_of_the_job(const ObservedProcess& worker, const GpuId& own) {
   std::vector<GpuId> ids;
   for (const VisibleGpu& gpu : gpus_as_planned(worker.topology, {.gpus = {own}}).gpus) {
     const auto is_it = [&](const GpuId& other) { return may_be_same(other, gpu.id); };
@@ -101,7 +101,7 @@ Plan share_of_gpu(const Topology& topology, const GpuId& gpu, const PlanOptions&
 }
 
 /// A worker that a launcher or an earlier call has bound beside its GPU must not shrink again.
-bool is_bound_already(const Parent& worker, const GpuId& gpu, PlanOptions options) {
+bool is_bound_already(const ObservedProcess& worker, const GpuId& gpu, PlanOptions options) {
   const CpuSet held = *options.cpus;
   const PciLocation* const location = worker.topology.locate(gpu);
   options.cpus = worker.process.allowed & worker.topology.cpus();
@@ -126,7 +126,8 @@ VisibleGpus gpus_as_planned(const Topology& topology, const PlanOptions& options
   return all;
 }
 
-Plan plan_workers(const Parent& parent, std::optional<int> count, const PlaceOptions& options) {
+Plan plan_workers(const ObservedProcess& parent, std::optional<int> count,
+                  const PlaceOptions& options) {
   require_choice_of_cpus(options);
   if (count && (*count < 1 || *count > limits::ranks)) {
     refuse("a plan has from 1 rank to the limit of {}, not {}", limits::ranks, *count);
@@ -135,7 +136,7 @@ Plan plan_workers(const Parent& parent, std::optional<int> count, const PlaceOpt
   return place_slots(count, sources, sources, options).plan;
 }
 
-Plan plan_near(const Parent& worker, std::string_view gpu, const PlaceOptions& options) {
+Plan plan_near(const ObservedProcess& worker, std::string_view gpu, const PlaceOptions& options) {
   const int ordinal = ordinal_named(gpu, worker.devices);
   const GpuId& id = worker.devices.gpus[ordinal].id;
   PlanOptions planned = within_own_cpus(worker, options);

@@ -10,7 +10,7 @@
 namespace rankfit {
 
 /// A process on its machine.
-struct Parent {
+struct ObservedProcess {
   Topology topology;
   ProcessFacts process;
   VisibleGpus devices;
@@ -24,11 +24,12 @@ VisibleGpus gpus_as_planned(const Topology& topology, const PlanOptions& options
 
 /// Plans `count` workers that inherit the parent's CPUs and see what it sees. Without a count there
 /// is one for each GPU, else for each NUMA node.
-Plan plan_workers(const Parent& parent, std::optional<int> count, const PlaceOptions& options);
+Plan plan_workers(const ObservedProcess& parent, std::optional<int> count,
+                  const PlaceOptions& options);
 
-/// The share of the parent's CPUs that falls to one GPU in a plan with a rank for each of the
-/// node's. Workers that ask for different GPUs so get different cores, whatever each of them sees.
-/// `gpu` is an ordinal, a UUID or its start, or an id. The result has one rank and its findings.
-Plan plan_near(const Parent& worker, std::string_view gpu, const PlaceOptions& options);
+/// Plans one rank for each GPU of the node, and returns the rank that has `gpu`. Workers that ask
+/// for different GPUs therefore get different cores, whatever each of them sees. `gpu` is an
+/// ordinal, a UUID or its start, or an id. The result has one rank and its findings.
+Plan plan_near(const ObservedProcess& worker, std::string_view gpu, const PlaceOptions& options);
 
 }  // namespace rankfit

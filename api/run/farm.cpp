@@ -6,6 +6,7 @@
 #include <exception>
 
 #include "api/run/sources.hpp"
+#include "api/site/fitting.hpp"
 #include "backends/process/ancestry.hpp"
 #include "backends/process/farm_slots.hpp"
 #include "base/fail.hpp"
@@ -33,27 +34,45 @@ NodeOutcome place_automatic_slots(const RunSources& sources, const PlaceOptions&
   std::rethrow_exception(first_failure);
 }
 
-}  // namespace
-
-RunDecision decide_in_farm(const RunRequest& request, const TopologySource& live,
-                           const PlaceOptions& options, const Environment& inherited) {
-  const PlacedProcess process{host_name(), ::getpid()};
-  const RunSources sources = run_sources(request, live, process, inherited);
-  NodeOutcome node = in_context("--farm", [&] {
+NodeOutcome place_farm_slots(const RunRequest& request, const RunSources& sources) {
+  const PlaceOptions options = place_options(request);
+  return in_context("--farm", [&] {
     if (request.farm_slots == automatic_slots) return place_automatic_slots(sources, options);
     return place_slots(request.farm_slots, *sources.machine, *sources.devices, options);
   });
-  RunDecision decision{.reports = true};
+}
+
+}  // namespace
+
+RunDecision decide_in_farm(const RunRequest& given, const TopologySource& live,
+                           const Defaults& defaults, const Environment& inherited) {
+  const PlacedProcess process{host_name(), ::getpid()};
+  const RunRequest whole = with_defaults(given, defaults);
+  RunRequest request;
+  NodeOutcome node;
+  FittedDefaults fitted = fit_defaults(defaults, [&](const Defaults& some) {
+    RunRequest task = with_defaults(given, some);
+    task.farm_slots = whole.farm_slots;
+    task.dry_run = whole.dry_run;
+    NodeOutcome slots = place_farm_slots(task, run_sources(task, live, process, inherited));
+    task_environment(slots, 0, inherited, task.environment);  // A default may fail only here.
+    request = std::move(task);
+    node = std::move(slots);
+  });
+
+  RunDecision decision{.reports = true, .defaults = std::move(fitted.kept)};
   if (!request.dry_run) {
     SlotRequest slot{farm_name(node.plan, inherited), static_cast<int>(node.plan.ranks.size()),
                      std::string(lookup(inherited, "RANKFIT_FARM_DIR").value_or(""))};
-    if (request.timeout_seconds) slot.timeout = std::chrono::seconds(*request.timeout_seconds);
+    // A default timeout is meant for a job's ranks. It must not end tasks that wait for their turn.
+    if (given.timeout_seconds) slot.timeout = std::chrono::seconds(*given.timeout_seconds);
     decision.own = take_slot(slot);
   }
   decision.environment = task_environment(node, decision.own, inherited, request.environment);
   decision.environment.variables["RANKFIT_PLACEMENT"] = placement_line(node, decision.own, request);
   record_process(decision.environment, process);
   decision.advice = decision.environment.findings;
+  decision.advice.insert(decision.advice.end(), fitted.notes.begin(), fitted.notes.end());
   decision.plan = std::move(node.plan);
   return decision;
 }

@@ -7,47 +7,34 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "core/options/placement_options.hpp"
+#include "core/options/values.hpp"
 
 namespace rankfit {
 namespace {
 
-/// The position of `text` in `choices`, which reads "one|two|three". Letter case does not count.
-std::size_t index_among(std::string_view choices, std::string_view text) {
-  const std::vector<std::string_view> known = split(choices, '|');
-  const std::string word = to_lower(trim(text));
-  const auto found = std::ranges::find(known, word);
-  if (found != known.end()) return found - known.begin();
-  refuse("{} is not one of {}{}", in_quotes(text), choices, suggestion(word, known));
-}
-
 template <bool RunRequest::* Field>
 void set_switch(RunRequest& request, std::string_view text) {
-  request.*Field = index_among("true|false|yes|no|on|off|1|0", text) % 2 == 0;
-}
-
-std::string nonblank(std::string_view text) {
-  if (trim(text).empty()) refuse("the value is empty");
-  return std::string(text);
+  request.*Field = parse_switch(text);
 }
 
 constexpr std::string_view memory_words = "local|preferred|interleave|hbm|none";
 void set_memory_policy(RunRequest& request, std::string_view text) {
   using enum MemoryPolicy;
   request.memory =
-      std::array{local, preferred, interleave, hbm, none}.at(index_among(memory_words, text));
+      std::array{local, preferred, interleave, hbm, none}.at(parse_choice(memory_words, text));
 }
 
 constexpr std::string_view exposure_words = "own|first|ranked";
 void set_exposure(RunRequest& request, std::string_view text) {
   using enum Exposure;
   request.environment.exposure =
-      std::array{own, first, ranked}.at(index_among(exposure_words, text));
+      std::array{own, first, ranked}.at(parse_choice(exposure_words, text));
 }
 
 constexpr std::string_view gpu_name_words = "index|uuid";
 void set_gpu_names(RunRequest& request, std::string_view text) {
   request.environment.gpu_names =
-      std::array{GpuNames::index, GpuNames::uuid}.at(index_among(gpu_name_words, text));
+      std::array{GpuNames::index, GpuNames::uuid}.at(parse_choice(gpu_name_words, text));
 }
 
 constexpr std::string_view thread_words = "cores|cpus|N|keep";
@@ -57,17 +44,15 @@ void set_omp_threads(RunRequest& request, std::string_view text) {
   if (parse_integer<long long>(trim(text))) {
     threads.number = parse_number_between(text, 1, limits::cpus);
   } else {
-    threads.rule = std::array{cores, cpus, number, keep}.at(index_among(thread_words, text));
+    threads.rule = std::array{cores, cpus, number, keep}.at(parse_choice(thread_words, text));
   }
   request.environment.omp_threads = threads;
 }
 
 void set_variable_groups(RunRequest& request, std::string_view list) {
-  std::vector<std::string_view> words = split(list, ',');
-  std::erase(words, std::string_view());
-  if (words.empty()) refuse("the list is empty");
   std::array<bool, 4> wanted{};
-  for (const std::string_view word : words) wanted.at(index_among("omp|ucx|ofi|none", word)) = true;
+  for (const std::string_view word : parse_items(list))
+    wanted.at(parse_choice("omp|ucx|ofi|none", word)) = true;
   request.environment.omp = wanted[0];
   request.environment.ucx = wanted[1];
   request.environment.ofi = wanted[2];
@@ -77,14 +62,14 @@ void set_farm(RunRequest& request, std::string_view text) {
   if (parse_integer<long long>(trim(text))) {
     request.farm_slots = parse_number_between(text, 1, limits::cpus);
   } else {
-    index_among("N|auto", text);
+    parse_choice("N|auto", text);
     request.farm_slots = automatic_slots;
   }
 }
 
 constexpr std::string_view format_words = "table|json|yaml";
 void set_format(RunRequest& request, std::string_view text) {
-  request.format = std::array{"", "json", "yaml"}.at(index_among(format_words, text));
+  request.format = std::array{"", "json", "yaml"}.at(parse_choice(format_words, text));
 }
 
 constexpr int seconds_in_a_day = 86'400;
@@ -149,8 +134,7 @@ constexpr std::array run_option_table{
 std::span<const RunOption> run_options() { return run_option_table; }
 
 void set_run_option(RunRequest& request, const OptionSetting& setting) {
-  std::string name = setting.name;
-  std::ranges::replace(name, '_', '-');
+  const std::string name = with_dashes(setting.name);
   if (find_placement_option(name) != nullptr) {
     set_option(request.placement, setting);
     if (name == "cpus") request.all_cpus = !setting.value.empty() && !request.placement.cpus;

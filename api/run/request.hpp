@@ -31,9 +31,10 @@ struct RunRequest {
   bool report = false;
   bool dry_run = false;
   bool quiet = false;
-  std::string format;                ///< of the report or dry run; empty for a table
-  std::string topology;              ///< for a dry run, a machine in place of this one
-  std::vector<OptionSetting> given;  ///< the command line, which no default overrides
+  std::string format;                 ///< of the report or dry run; empty for a table
+  std::string topology;               ///< for a dry run, a machine in place of this one
+  std::optional<Topology> described;  ///< that machine once it is read, which a pipe is only once
+  std::vector<OptionSetting> given;   ///< the command line, which no default overrides
 };
 
 /// One option that `run` has beyond the placement options.

@@ -89,21 +89,12 @@ RunDecision decide_run(const RunRequest& request, const TopologySource& live,
                        const Defaults& defaults) {
   const Environment inherited = process_environment();
   const RunRequest whole = with_defaults(request, defaults);
+  if (whole.farm_slots) return decide_in_farm(request, live, defaults, inherited);
+  const NodeRanks ranks = connect_for(whole);
   RunDecision decision;
-  FittedDefaults fitted;
-  if (whole.farm_slots) {
-    fitted = fit_defaults(defaults, [&](const Defaults& some) {
-      RunRequest task = with_defaults(request, some);
-      task.farm_slots = whole.farm_slots;
-      task.dry_run = whole.dry_run;
-      decision = decide_in_farm(task, live, place_options(task), inherited);
-    });
-  } else {
-    const NodeRanks ranks = connect_for(whole);
-    fitted = fit_defaults(*ranks.communicator, defaults, [&](const Defaults& some) {
-      decision = decide_among_ranks(ranks, request, live, some, inherited);
-    });
-  }
+  FittedDefaults fitted = fit_defaults(*ranks.communicator, defaults, [&](const Defaults& some) {
+    decision = decide_among_ranks(ranks, request, live, some, inherited);
+  });
   decision.defaults = std::move(fitted.kept);
   decision.advice.insert(decision.advice.end(), fitted.notes.begin(), fitted.notes.end());
   return decision;

@@ -50,11 +50,7 @@ class DescribedMachine : public TopologySource {
 
 class DescribedDevices : public DeviceSource {
  public:
-  explicit DescribedDevices(VisibleGpus visible) : visible_(std::move(visible)) {
-    // A file may name no UUIDs, and the program's environment needs some name for each GPU.
-    for (int index = 0; VisibleGpu & gpu : visible_.gpus)
-      gpu.runtime_index = std::to_string(index++);
-  }
+  explicit DescribedDevices(VisibleGpus visible) : visible_(std::move(visible)) {}
 
   [[nodiscard]] VisibleGpus visible_gpus() const override { return visible_; }
 
@@ -67,7 +63,8 @@ class DescribedDevices : public DeviceSource {
 RunSources run_sources(const RunRequest& request, const TopologySource& live,
                        const PlacedProcess& own, const Environment& inherited) {
   if (!request.topology.empty()) {
-    const Topology topology = chosen_topology(request.topology, Links::read);
+    const Topology topology =
+        request.described ? *request.described : chosen_topology(request.topology, Links::read);
     return {std::make_unique<DescribedMachine>(topology),
             std::make_unique<DescribedDevices>(gpus_as_planned(topology, request.placement))};
   }

@@ -12,7 +12,7 @@ namespace {
 using nlohmann::json;
 
 /// A first pass that builds nothing. The library would keep the last of two equal keys silently.
-class Vetting : public nlohmann::json_sax<json> {
+class JsonChecker : public nlohmann::json_sax<json> {
  public:
   bool null() override { return true; }
   bool boolean(bool /*value*/) override { return true; }
@@ -57,7 +57,7 @@ class Vetting : public nlohmann::json_sax<json> {
 }  // namespace
 
 json parse_json(std::string_view text) {
-  Vetting vetting;
+  JsonChecker vetting;
   json::sax_parse(text, &vetting, json::input_format_t::json, /*strict=*/true,
                   /*ignore_comments=*/true);
   return json::parse(text, nullptr, /*allow_exceptions=*/true, /*ignore_comments=*/true);

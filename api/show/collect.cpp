@@ -27,12 +27,6 @@ AuditedNode audit_node(const Topology& topology, const std::vector<RankReport>& 
   return audited;
 }
 
-bool takes_several_gpus(const std::vector<RankReport>& ranks) {
-  return std::ranges::any_of(ranks, [](const RankReport& rank) {
-    return rank.state.options && rank.state.options->gpus_per_rank > 1;
-  });
-}
-
 /// Also lists, for each layout that is to be drawn, the rank that holds its first node's machine.
 JobReport assemble(std::vector<std::unique_ptr<AuditedNode>> by_rank,
                    std::vector<int>& drawing_ranks) {
@@ -60,7 +54,7 @@ std::optional<JobReport> collect_report(Communicator& job, const TopologySource&
   const std::optional<AuditedNode> audited = agree(job, [&] {
     return on_first_rank(*node, std::move(own), [&](const std::vector<RankReport>& ranks) {
       return in_context(ranks.front().state.process.host, [&] {
-        topology = takes_several_gpus(ranks) ? machine.topology_with_links() : machine.topology();
+        topology = topology_to_audit(machine, ranks);
         return audit_node(*topology, ranks, options.layout);
       });
     });

@@ -81,7 +81,7 @@ class RankFinder {
     return fmt::format("{}:{}", to_string(launcher.kind), launcher.job);
   }
 
-  /// The largest launch among these processes, but for those whose ranks only start other ranks.
+  /// The largest launch among these processes. A launch whose ranks only start others is skipped.
   /// Where there is none, their busiest program is a job of one rank.
   FoundRanks ranks_among(const Pids& pids) {
     std::map<std::string, Launch> launches;
@@ -181,6 +181,7 @@ Pids tasks_of_srun(const sysfs::Tree& root, const RankFinder& finder, const Proc
 FoundRanks ranks_of_process(const sysfs::Tree& root, const ProcessTable& processes, int pid,
                             int own_pid) {
   if (!processes.contains(pid)) refuse("{} has no process {}", host_name(), pid);
+  if (pid == own_pid) refuse("the process {} is this command itself", pid);
   RankFinder finder(processes, own_pid);
   Pids pids;
   for (const int member : finder.with_descendants(pid)) {
@@ -188,7 +189,7 @@ FoundRanks ranks_of_process(const sysfs::Tree& root, const ProcessTable& process
     if (processes.at(member).name == "srun")
       pids.merge(tasks_of_srun(root, finder, processes.at(member)));
   }
-  // One rank stands for all of its launch, unless it has started ranks of its own.
+  // If `pid` is a rank that has started no ranks, every rank of its launch is audited.
   const std::string launch = finder.launch_of(pid);
   const auto is_of_launch = [&](int member) { return finder.launch_of(member) == launch; };
   if (!launch.empty() && finder.launcher_of(pid).local_size != 1 &&

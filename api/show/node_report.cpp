@@ -7,8 +7,7 @@
 #include <set>
 #include <utility>
 
-#include "api/site/defaults.hpp"
-#include "api/site/fitting.hpp"
+#include "api/site/audit.hpp"
 #include "base/text.hpp"
 #include "core/audit/checks.hpp"
 #include "core/options/placement_options.hpp"
@@ -75,28 +74,24 @@ Audit audit_as_asked(const Topology& topology, std::vector<RankState>& states,
   }
 }
 
-/// A job is not blamed for leaving the site's reserved cores idle, and is not sent onto them.
-Audit audit_with_defaults(const Topology& topology, std::vector<RankState>& states,
-                          const std::vector<RankReport>& ranks, const LayoutOptions& options) {
+/// The options of ranks that `rankfit run` placed already include the defaults that took effect.
+Audit audit_reports(const Topology& topology, std::vector<RankState>& states,
+                    const std::vector<RankReport>& ranks, const LayoutOptions& options) {
   if (!options.defaults || std::ranges::any_of(ranks, &RankReport::placed_by_run))
     return audit_as_asked(topology, states, options.audit, options.options_are_inherited);
-  Audit result;
-  const auto attempt = [&](const Defaults& defaults) {
-    std::vector<RankState> asking = states;
-    for (RankState& state : asking) {
-      const PlanOptions own = state.options.value_or(options.audit.plan);
-      state.options = with_defaults(own, defaults);
-      for (const OptionSetting& setting : settings_of(own)) set_option(*state.options, setting);
-    }
-    result = audit(topology, asking, options.audit);
-  };
-  const FittedDefaults fitted = fit_defaults(
-      options.defaults({states.front().process.host, [&] { return topology; }}), attempt);
-  result.plan.findings.insert(result.plan.findings.end(), fitted.notes.begin(), fitted.notes.end());
-  return result;
+  return audit_with_defaults(
+      topology, states, options.audit,
+      options.defaults({states.front().process.host, [&] { return topology; }}));
 }
 
 }  // namespace
+
+Topology topology_to_audit(const TopologySource& machine, const std::vector<RankReport>& ranks) {
+  const bool takes_several_gpus = std::ranges::any_of(ranks, [](const RankReport& rank) {
+    return rank.state.options && rank.state.options->gpus_per_rank > 1;
+  });
+  return takes_several_gpus ? machine.topology_with_links() : machine.topology();
+}
 
 NodeLayout lay_out_node(const Topology& topology, const std::vector<RankReport>& ranks,
                         const LayoutOptions& options) {
@@ -108,7 +103,7 @@ NodeLayout lay_out_node(const Topology& topology, const std::vector<RankReport>&
     allowed |= rank.state.process.allowed & topology.cpus();
     for (const VisibleGpu& gpu : rank.state.devices.gpus) seen.insert(key_of(gpu));
   }
-  Audit result = audit_with_defaults(topology, states, ranks, options);
+  Audit result = audit_reports(topology, states, ranks, options);
 
   NodeLayout layout{.findings = std::move(result.plan.findings),
                     .now = result.now,

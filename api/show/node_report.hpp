@@ -94,6 +94,9 @@ struct LayoutOptions {
   std::function<Defaults(const SiteNode&)> defaults;
 };
 
+/// The machine, with its links if they can matter to these ranks.
+Topology topology_to_audit(const TopologySource& machine, const std::vector<RankReport>& ranks);
+
 /// Audits the ranks of one node, given in ascending order.
 NodeLayout lay_out_node(const Topology& topology, const std::vector<RankReport>& ranks,
                         const LayoutOptions& options);

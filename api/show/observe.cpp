@@ -7,7 +7,6 @@
 #include "base/fail.hpp"
 
 namespace rankfit {
-namespace {
 
 void observe_memory(RankReport& report) {
   const std::string status = sysfs::Tree().text("proc/self/status").value_or("");
@@ -23,8 +22,6 @@ void observe_memory(RankReport& report) {
     report.memory_policy = "unknown";  // containers often forbid the question
   }
 }
-
-}  // namespace
 
 RankReport observe_process(int rank, const TopologySource& machine, NicsInUse nics,
                            std::vector<CpuSet> threads) {

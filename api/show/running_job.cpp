@@ -29,8 +29,8 @@ ThreadSamples sample_rank(const sysfs::Tree& root, const FoundRank& rank) {
   return all;
 }
 
-/// The kernel adds a thread's waiting only when that ends, so one that is starved all along is told
-/// by being runnable both times.
+/// The kernel counts waiting time only once the thread runs. So a thread that is runnable in both
+/// samples also counts as busy.
 std::vector<ShownThread> threads_between(const ThreadSamples& first, const ThreadSamples& second,
                                          std::chrono::nanoseconds interval) {
   std::vector<ShownThread> threads;
@@ -173,7 +173,7 @@ class RunningJobReader {
 };
 
 /// The machine with the job's cpuset in place of the caller's.
-Topology as_the_job_has_it(const Topology& machine, const std::vector<RankReport>& ranks) {
+Topology with_job_cpuset(const Topology& machine, const std::vector<RankReport>& ranks) {
   MachineFacts facts = machine.facts();
   CpuSet& allowed = facts.allowed.emplace();
   for (const RankReport& rank : ranks) allowed |= rank.state.process.allowed;
@@ -201,7 +201,7 @@ JobReport report_running_job(const RunningJob& target, const Topology& machine,
       launcher.world_size > launcher.local_size.value_or(std::ssize(found.ranks));
   options.audit.launcher_binds = launcher.kind == LauncherKind::slurm;
   options.options_are_inherited = true;
-  const Topology topology = as_the_job_has_it(machine, reports);
+  const Topology topology = with_job_cpuset(machine, reports);
   NodeLayout layout = lay_out_node(topology, reports, options);
   for (std::size_t local = 0; local < observed.size(); ++local)
     layout.ranks[local].process = std::move(observed[local].process);

@@ -15,6 +15,7 @@
 #include "base/posix/process_environment.hpp"
 #include "base/text.hpp"
 #include "core/options/placement_options.hpp"
+#include "core/options/values.hpp"
 
 namespace rankfit {
 namespace {
@@ -37,15 +38,8 @@ std::vector<std::string> words_of_options(const std::string& text) {
   return words;
 }
 
-/// An empty file is a site's way to have no defaults yet.
-std::string site_file_text(const std::string& path) {
-  std::error_code unknown;
-  if (path == "/dev/null" || std::filesystem::file_size(path, unknown) == 0) return {};
-  return in_context(printable(path), [&] { return read_input_file(path); });
-}
-
-}  // namespace
-
+/// The file in RANKFIT_CONFIG, else the installation's etc/rankfit.yaml, else /etc/rankfit.yaml.
+/// There is none if the variable is set and empty.
 std::optional<std::string> find_site_file(const Environment& environment) {
   if (const auto named = lookup(environment, "RANKFIT_CONFIG"))
     return named->empty() ? std::nullopt : std::optional<std::string>(named);
@@ -61,6 +55,7 @@ std::optional<std::string> find_site_file(const Environment& environment) {
   return std::nullopt;
 }
 
+/// The text of RANKFIT_OPTIONS: options of `rankfit run` as on a command line, with its quotes.
 Defaults parse_default_options(const std::string& text) {
   const std::vector<std::string> words = words_of_options(text);
   Defaults defaults;
@@ -68,24 +63,27 @@ Defaults parse_default_options(const std::string& text) {
     if (!word->starts_with("--"))
       refuse("{} is not an option; those start with --", in_quotes(*word));
     const std::size_t equals = word->find('=');
-    OptionSetting setting{word->substr(0, equals).substr(2), "true"};
-    std::ranges::replace(setting.name, '_', '-');
+    OptionSetting setting{with_dashes(word->substr(0, equals).substr(2)), "true"};
     if (equals != word->npos) {
       setting.value = word->substr(equals + 1);
     } else if (!is_switch(setting.name)) {
       if (++word == words.end()) refuse("--{} needs a value", setting.name);
       setting.value = *word;
     }
+    // An empty value only cancels an earlier default, so there is nothing to check but the name.
     RunRequest scratch;
-    set_run_option(scratch, setting);
+    if (!setting.value.empty() || is_switch(setting.name)) set_run_option(scratch, setting);
     override_default(defaults, {std::move(setting), std::string(options_variable)});
   }
   return defaults;
 }
 
+}  // namespace
+
 DefaultSources::DefaultSources(const Environment& environment) {
   if (const auto path = find_site_file(environment))
-    file_ = parse_site_file(site_file_text(*path), *path);
+    file_ =
+        parse_site_file(in_context(printable(*path), [&] { return read_text_file(*path); }), *path);
   if (const auto text = lookup(environment, options_variable))
     variable_ =
         in_context(options_variable, [&] { return parse_default_options(std::string(*text)); });

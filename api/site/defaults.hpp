@@ -11,19 +11,12 @@
 
 namespace rankfit {
 
-/// The file in RANKFIT_CONFIG, else the installation's etc/rankfit.yaml, else /etc/rankfit.yaml.
-/// There is none if the variable is set and empty.
-std::optional<std::string> find_site_file(const Environment& environment);
-
-/// The text of RANKFIT_OPTIONS: options of `rankfit run` as on a command line, with its quotes.
-Defaults parse_default_options(const std::string& text);
-
 /// The site's file and RANKFIT_OPTIONS, read once.
 class DefaultSources {
  public:
   explicit DefaultSources(const Environment& environment);
 
-  /// One for each option that is not among those `given`; the later ones count for more.
+  /// One default for each option that is not in `given`, lowest precedence first.
   [[nodiscard]] Defaults for_node(const SiteNode& node, std::span<const OptionSetting> given) const;
 
  private:

@@ -34,47 +34,77 @@ std::optional<std::string> refusal_of(const Attempt& attempt, const Defaults& de
   }
 }
 
-FittedDefaults fit_one_by_one(const Defaults& defaults, const OptionNames& names,
+auto find_default(const Defaults& defaults, const std::string& name) {
+  return std::ranges::find(defaults, name, [](const Default& one) { return one.setting.name; });
+}
+
+Finding dropped_note(const Default& dropped, std::string_view refusal) {
+  const auto& [name, value] = dropped.setting;
+  return {"default-dropped",
+          Severity::note,
+          {},
+          fmt::format("{} from {} is left out: {}", spell(OptionStyle::flags, name, value),
+                      dropped.source, refusal)};
+}
+
+/// Usually one default is at fault, and the job may need the others in order to start at all.
+std::optional<FittedDefaults> drop_one(const Defaults& defaults, const OptionNames& names,
+                                       std::string_view refusal, const Attempt& attempt) {
+  for (auto name = names.rbegin(); name != names.rend(); ++name) {
+    FittedDefaults fitted{defaults};
+    if (const auto own = find_default(fitted.kept, *name); own != fitted.kept.end()) {
+      fitted.notes.push_back(dropped_note(*own, refusal));
+      fitted.kept.erase(own);
+    }
+    if (!refusal_of(attempt, fitted.kept)) return fitted;
+  }
+  return std::nullopt;
+}
+
+FittedDefaults add_one_by_one(const Defaults& defaults, const OptionNames& names,
                               const Attempt& attempt) {
   FittedDefaults fitted;
   attempt(fitted.kept);
   for (const std::string& name : names) {
-    const auto own =
-        std::ranges::find(defaults, name, [](const Default& one) { return one.setting.name; });
+    const auto own = find_default(defaults, name);
     Defaults more = fitted.kept;
     if (own != defaults.end()) more.insert(more.begin(), *own);
     const std::optional<std::string> refusal = refusal_of(attempt, more);
     if (!refusal) {
       fitted.kept = std::move(more);
     } else if (own != defaults.end()) {
-      fitted.notes.push_back({"default-dropped",
-                              Severity::note,
-                              {},
-                              fmt::format("{} from {} is left out: {}",
-                                          spell(OptionStyle::flags, name, own->setting.value),
-                                          own->source, *refusal)});
+      fitted.notes.push_back(dropped_note(*own, *refusal));
     }
   }
   return fitted;
 }
 
+FittedDefaults fit_after(std::string_view refusal, const Defaults& defaults,
+                         const OptionNames& names, const Attempt& attempt) {
+  auto fitted = drop_one(defaults, names, refusal, attempt);
+  return fitted ? *std::move(fitted) : add_one_by_one(defaults, names, attempt);
+}
+
 }  // namespace
 
 FittedDefaults fit_defaults(const Defaults& defaults, const Attempt& attempt) {
-  if (!defaults.empty() && !refusal_of(attempt, defaults)) return {defaults};
-  return fit_one_by_one(defaults, names_by_precedence(defaults), attempt);
+  if (defaults.empty()) return add_one_by_one(defaults, {}, attempt);
+  const std::optional<std::string> refusal = refusal_of(attempt, defaults);
+  if (!refusal) return {defaults};
+  return fit_after(*refusal, defaults, names_by_precedence(defaults), attempt);
 }
 
 FittedDefaults fit_defaults(Communicator& ranks, const Defaults& defaults, const Attempt& attempt) {
   const Attempt together = [&](const Defaults& some) { agree(ranks, [&] { attempt(some); }); };
-  if (!refusal_of(together, defaults)) return {defaults};
+  const std::optional<std::string> refusal = refusal_of(together, defaults);
+  if (!refusal) return {defaults};
   OptionNames names;
   for (const OptionNames& of_rank : all_gather(ranks, names_by_precedence(defaults))) {
     for (const std::string& name : of_rank) {
       if (std::ranges::count(names, name) == 0) names.push_back(name);
     }
   }
-  return fit_one_by_one(defaults, names, together);
+  return fit_after(*refusal, defaults, names, together);
 }
 
 }  // namespace rankfit

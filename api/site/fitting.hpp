@@ -16,9 +16,9 @@ struct FittedDefaults {
   std::vector<Finding> notes;  ///< one for each that was dropped
 };
 
-/// Tries all of `defaults`. If that fails, it starts from none, whose failure is the caller's own
-/// and is thrown, and keeps each further one that works, the last first. The last attempt that
-/// succeeded was made with those that are kept.
+/// Tries all of `defaults`, and then all but one. If those fail, it starts from none, whose failure
+/// is the caller's own and is thrown, and keeps each further one that works, the last first. The
+/// last attempt that succeeded was made with those that are kept.
 FittedDefaults fit_defaults(const Defaults& defaults, const Attempt& attempt);
 
 /// The same as a collective, where `attempt` is one too. The ranks' defaults may differ, and all

@@ -6,7 +6,6 @@
 #include <rankfit/collectives.hpp>
 
 #include "api/site/fitting.hpp"
-#include "base/posix/process_environment.hpp"
 #include "base/text.hpp"
 #include "topology/read_once.hpp"
 
@@ -78,34 +77,6 @@ NodeOutcome place_node_with_defaults(Communicator& node, const TopologySource& s
   outcome.plan.findings.insert(outcome.plan.findings.end(), fitted.notes.begin(),
                                fitted.notes.end());
   return outcome;
-}
-
-Plan plan_with_defaults(const std::vector<Host>& hosts,
-                        const std::optional<std::string>& first_name, const PlanOptions& options,
-                        std::span<const OptionSetting> given,
-                        const std::function<Plan(const PlanOptions&)>& make) {
-  const DefaultSources sources(process_environment());
-  const auto defaults_of = [&](const Host& host) {
-    return placement_defaults(
-        sources.for_node({first_name.value_or(host.name), [&] { return host.topology; }}, given));
-  };
-  const Defaults defaults = defaults_of(hosts.front());
-  Plan job;
-  const FittedDefaults fitted = fit_defaults(
-      defaults, [&](const Defaults& some) { job = make(with_defaults(options, some)); });
-  job.findings.insert(job.findings.end(), fitted.notes.begin(), fitted.notes.end());
-  if (first_name) return job;
-  const auto other =
-      std::ranges::find_if(hosts, [&](const Host& host) { return defaults_of(host) != defaults; });
-  if (other != hosts.end()) {
-    job.findings.push_back({"defaults-differ",
-                            Severity::note,
-                            {},
-                            fmt::format("all hosts are planned with the defaults of {}, but {} has "
-                                        "others; plan each kind of host separately",
-                                        hosts.front().name, other->name)});
-  }
-  return job;
 }
 
 }  // namespace rankfit

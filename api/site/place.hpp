@@ -2,8 +2,6 @@
 
 // The library's entry points, with the defaults of the site and of RANKFIT_OPTIONS.
 
-#include <rankfit/plan.hpp>
-
 #include "api/site/defaults.hpp"
 #include "core/pipeline.hpp"
 
@@ -20,12 +18,5 @@ Placement place_with_defaults(Communicator& job, const TopologySource& source,
 NodeOutcome place_node_with_defaults(Communicator& node, const TopologySource& source,
                                      const DeviceSource& devices, const PlaceOptions& options,
                                      std::span<const OptionSetting> given);
-
-/// Calls `make` with the defaults of the first host added to `options`. `first_name` is the name
-/// that entries are matched against, where the hosts' own names are made up.
-Plan plan_with_defaults(const std::vector<Host>& hosts,
-                        const std::optional<std::string>& first_name, const PlanOptions& options,
-                        std::span<const OptionSetting> given,
-                        const std::function<Plan(const PlanOptions&)>& make);
 
 }  // namespace rankfit

@@ -61,7 +61,8 @@ RunDecision decide_for_task(int task, const TopologySource& live, const Defaults
   const Environment inherited = process_environment();
   require_confinement(live, inherited);
   RunDecision decision = decide_run({}, live, defaults);
-  // A step that is smaller than its job is no mistake in a line that was not written for rankfit.
+  // The user did not write this srun line for rankfit, so a step may well use only part of the
+  // job's CPUs.
   std::erase_if(decision.advice, [](const Finding& one) { return one.code == "launcher-narrow"; });
   record_process(decision.environment, {host_name(), task, live_launcher().job});
   record_for_undoing(decision.environment, task, inherited);

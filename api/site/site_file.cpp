@@ -11,6 +11,7 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "core/options/placement_options.hpp"
+#include "core/options/values.hpp"
 
 namespace rankfit {
 namespace {
@@ -111,9 +112,8 @@ class SiteFileReader {
     std::set<std::string> seen;
     for (const auto& entry : map) {
       line_ = entry.first.Mark().line + 1;
-      std::string key = to_lower(entry.first.Scalar());
+      std::string key = with_dashes(to_lower(entry.first.Scalar()));
       if (key.starts_with("--")) key.erase(0, 2);
-      std::ranges::replace(key, '_', '-');
       if (key == "<<") refuse("merge keys are not read; put what entries share under 'defaults'");
       // In {reserve: 0,8} YAML takes the 8 for another key.
       if (map.Style() == YAML::EmitterStyle::Flow && entry.second.IsNull())

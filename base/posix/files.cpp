@@ -51,7 +51,7 @@ std::optional<std::string> read_to_end(int descriptor, std::size_t last_if_below
   return text;
 }
 
-std::string read_input_file(const std::string& path) {
+std::string read_text_file(const std::string& path) {
   std::string text = read_bounded(path);
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
     refuse("the file is UTF-16; save it as UTF-8");
@@ -59,6 +59,11 @@ std::string read_input_file(const std::string& path) {
   if (text.find('\0') != std::string::npos)
     refuse("the file is not UTF-8 text: it holds NUL bytes");
   if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
+  return text;
+}
+
+std::string read_input_file(const std::string& path) {
+  std::string text = read_text_file(path);
   if (trim(text).empty()) refuse("the file is empty");
   return text;
 }

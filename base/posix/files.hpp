@@ -15,8 +15,11 @@ namespace rankfit {
 std::optional<std::string> read_to_end(int descriptor, std::size_t last_if_below = 0,
                                        std::size_t limit = limits::input_bytes);
 
-/// A user's input file, without a UTF-8 byte-order mark. One that is missing, blank, too large or
-/// not text is an Error of kind input that gives the cause; the caller adds the file's name.
+/// A user's file, without a UTF-8 byte-order mark. One that is missing, too large or not text is an
+/// Error of kind input that gives the cause; the caller adds the file's name.
+std::string read_text_file(const std::string& path);
+
+/// The same, where a blank file is an Error too.
 std::string read_input_file(const std::string& path);
 
 /// Writes all of `text` to a descriptor, or throws an Error of kind system that names `what`.

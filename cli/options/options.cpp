@@ -3,6 +3,7 @@
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "core/options/placement_options.hpp"
+#include "core/options/values.hpp"
 
 namespace rankfit::cli {
 
@@ -12,10 +13,7 @@ Option flag(std::string names, std::string help, bool& target) {
 
 Option text(std::string names, std::string value_name, std::string help, std::string& target) {
   return {std::move(names), std::move(value_name), std::move(help),
-          [&target](const std::string& value) {
-            if (trim(value).empty()) refuse("the value is empty");
-            target = value;
-          }};
+          [&target](const std::string& value) { target = nonblank(value); }};
 }
 
 Option number(std::string names, std::string help, std::optional<int>& target, int least,
@@ -39,6 +37,7 @@ void add_placement_options(std::vector<Option>& options, PlanOptions& target, bo
   for (const PlacementOption& option : placement_options()) {
     const auto take = [&option, &target, all_cpus](const std::string& value) {
       if (option.value_name.empty()) return option.set(target, "true");
+      if (value.empty() && option.is_list) return option.reset(target);
       const std::string earlier = option.is_list ? option.get(target) : "";
       option.set(target, value);
       if (!earlier.empty()) option.set(target, earlier + ',' + option.get(target));

@@ -5,6 +5,7 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "cli/options/given.hpp"
 #include "cli/order/summary.hpp"
 #include "cli/output/progress_line.hpp"
 #include "cli/output/terminal.hpp"
@@ -128,6 +129,7 @@ Command order_command() {
        text("-o,--output", "FILE",
             "Write the output to this file, which is replaced only on success",
             arguments->output)});
+  note_given_options(command.options, request.given);
   command.run = [arguments](const std::vector<std::string>&) { return run_order(*arguments); };
   command.footer = "Example: rankfit order --grid 16x16x8 --periodic --ranks-per-node 64";
   return command;

@@ -1,21 +1,20 @@
 #include "cli/parser/parser.hpp"
 
+#include <rankfit/version.h>
+
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "cli/output/terminal.hpp"
+#include "core/options/values.hpp"
 
 namespace rankfit::cli {
 namespace {
 
 std::string checked_choice(const Option& option, const std::string& value) {
-  if (option.choices.empty()) return value;
-  std::string word = to_lower(trim(value));
-  if (std::ranges::find(option.choices, word) != option.choices.end()) return word;
-  const std::vector<std::string_view> known(option.choices.begin(), option.choices.end());
-  refuse("{} is not one of {}{}", in_quotes(value), option.value_name, suggestion(word, known));
+  return option.choices.empty() ? value : option.choices[parse_choice(option.value_name, value)];
 }
 
 void declare(CLI::App& app, const Option& option) {
@@ -116,7 +115,7 @@ std::string overview(const std::vector<Command>& commands) {
 
 int answer_without_command(const std::vector<Command>& commands, std::string_view word) {
   if (word == "--version") {
-    print("rankfit " RANKFIT_VERSION "\n");
+    print("rankfit " RANKFIT_VERSION_STRING "\n");
   } else if (word == "--help" || word == "-h" || word == "help") {
     print(overview(commands));
   } else {

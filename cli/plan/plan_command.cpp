@@ -4,9 +4,8 @@
 #include "api/documents/plan_document.hpp"
 #include "api/machine/chosen_topology.hpp"
 #include "api/plan/load_hosts.hpp"
-#include "api/site/place.hpp"
+#include "api/site/plan.hpp"
 #include "api/svg/machine_svg.hpp"
-#include "backends/process/ancestry.hpp"
 #include "base/fail.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
@@ -37,12 +36,17 @@ struct PlanArguments {
 void end_program(PlanArguments& arguments) {
   if (!arguments.ranks) refuse("each program between the colons needs its own -n");
   PlanOptions& options = arguments.placement;
-  const PlanOptions defaults;
+  // What this program does not give is left to the site's defaults, and so is the next one's.
+  const auto take_given = [&](std::string_view name, std::optional<int> value) {
+    find_placement_option(name)->reset(options);
+    const auto is_it = [&](const OptionSetting& setting) { return setting.name == name; };
+    return std::erase_if(arguments.given, is_it) > 0 ? value : std::nullopt;
+  };
   arguments.programs.push_back({*std::exchange(arguments.ranks, std::nullopt),
-                                std::exchange(options.map_by, defaults.map_by),
-                                std::exchange(options.cores_per_rank, defaults.cores_per_rank),
-                                std::exchange(options.gpus_per_rank, defaults.gpus_per_rank),
-                                std::exchange(options.nics_per_rank, defaults.nics_per_rank)});
+                                std::exchange(options.map_by, ""),
+                                take_given("cores-per-rank", options.cores_per_rank),
+                                take_given("gpus-per-rank", options.gpus_per_rank),
+                                take_given("nics-per-rank", options.nics_per_rank)});
 }
 
 std::string cpu_binding_for(const PlanArguments& arguments, const std::vector<Host>& hosts,
@@ -69,27 +73,16 @@ std::string render_for_launcher(const PlanArguments& arguments, const std::vecto
   return text;
 }
 
-/// The name that the site's entries are matched against, where no hostfile gives any.
-std::optional<std::string> name_for_defaults(const PlanArguments& arguments, const Host& first) {
-  if (!arguments.hostfile.empty()) return std::nullopt;
-  return arguments.topology.empty() ? host_name() : first.topology.facts().name;
-}
-
 int run_plan(PlanArguments& arguments) {
   const bool is_coupled = !arguments.programs.empty();
   if (is_coupled) end_program(arguments);
   const std::vector<Host> hosts =
       load_hosts([&] { return chosen_topology(arguments.topology, Links::read); }, arguments.nodes,
                  arguments.hostfile, OptionStyle::flags);
-  // What one program of several asks for leaves the default in place for the others.
-  std::erase_if(arguments.given, [&](const OptionSetting& setting) {
-    const PlacementOption* const option = find_placement_option(setting.name);
-    return is_coupled && option != nullptr && option->scope == OptionScope::rank;
-  });
   CpuSet reserved;
   const Plan job = plan_with_defaults(
-      hosts, name_for_defaults(arguments, hosts.front()), arguments.placement, arguments.given,
-      [&](const PlanOptions& options) {
+      hosts, host_names(!arguments.hostfile.empty(), !arguments.topology.empty()),
+      arguments.placement, arguments.given, [&](const PlanOptions& options) {
         Plan made = is_coupled ? plan_programs(hosts, arguments.programs, options)
                                : plan(hosts, arguments.ranks, options);
         reserved = options.reserve;

@@ -57,7 +57,8 @@ int run_prolog() {
   try {
     print(why ? explain_inaction(environment, *why) : place_task(*task));
   } catch (const Error& error) {
-    // Only a failure to meet the others may be this task's alone.
+    // Transport and system errors may hit only this task, so it reports them. All tasks share other
+    // errors, and the first reports those.
     const bool is_own = error.kind() == ErrorKind::transport || error.kind() == ErrorKind::system;
     if (why || (!is_own && !is_first_task_of_node(environment))) return 0;
     print(prolog_prints(message_line(

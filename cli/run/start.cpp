@@ -26,8 +26,8 @@ constexpr int cannot_execute = 126;
 constexpr int not_found = 127;
 
 Defaults defaults_of_run(const RunRequest& given, const TopologySource& live) {
-  if (given.topology.empty()) return live_defaults(live, given.given);
-  Topology machine = chosen_topology(given.topology, Links::skip);
+  if (!given.described) return live_defaults(live, given.given);
+  const Topology& machine = *given.described;
   return DefaultSources(process_environment())
       .for_node({machine.facts().name, [&] { return machine; }}, given.given);
 }
@@ -58,7 +58,7 @@ int exec_program(const RunRequest& request, std::vector<std::string> program) {
 
 }  // namespace
 
-int start_program(const RunRequest& given, std::vector<std::string> program) {
+int start_program(RunRequest given, std::vector<std::string> program) {
   reserve_standard_descriptors();
   if (program.empty() && !given.dry_run) {
     refuse("name the program after --, as in: rankfit run -- ./app");
@@ -68,6 +68,7 @@ int start_program(const RunRequest& given, std::vector<std::string> program) {
   place_options(given);  // Bad usage is an error even with --best-effort.
   RunRequest request = given;
   try {
+    if (!given.topology.empty()) given.described = chosen_topology(given.topology, Links::read);
     const std::unique_ptr<TopologySource> source = live_topology();
     const MachineReadOnce live(*source);
     const Defaults defaults = defaults_of_run(given, live);

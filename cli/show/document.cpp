@@ -73,12 +73,6 @@ void write_sources(DocumentWriter& writer, const JobReport& job) {
   }
 }
 
-Document score_document(const Score& score) {
-  return {{"local_ranks", score.local_ranks},
-          {"exclusive_ranks", score.exclusive_ranks},
-          {"busy_gpus", score.busy_gpus}};
-}
-
 }  // namespace
 
 std::string render_document(const JobReport& job, std::string_view format) {
@@ -92,8 +86,8 @@ std::string render_document(const JobReport& job, std::string_view format) {
                           {"threads", summary.threads},
                           {"gpus", summary.gpus}});
   writer.field("job_ranks", job.job_ranks.value_or(summary.ranks));
-  writer.field("now", score_document(summary.now));
-  writer.field("best", score_document(summary.best));
+  writer.field("now", to_document(summary.now));
+  writer.field("best", to_document(summary.best));
   writer.field("assumed_modulo", summary.assumed_modulo);
   writer.field("launcher", text_or_null(job.launcher));
   writer.field("mpi_library", text_or_null(job.mpi_library));

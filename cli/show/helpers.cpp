@@ -1,19 +1,14 @@
 #include "cli/show/helpers.hpp"
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include <array>
 #include <cerrno>
 #include <cstdlib>
 #include <set>
 
 #include "api/show/mpi_choice.hpp"
 #include "base/posix/argument_vector.hpp"
-#include "base/posix/descriptor.hpp"
-#include "base/posix/files.hpp"
+#include "base/posix/child_process.hpp"
 #include "base/posix/process_environment.hpp"
 #include "base/posix/system_failure.hpp"
 
@@ -38,24 +33,11 @@ std::set<std::string> installed_helpers(const std::filesystem::path& command) {
 /// The library depends on the modules that the user has loaded, so only the helper itself can say.
 /// The answer is empty if it does not start.
 std::string mpi_release_of(const std::string& helper) {
-  std::array<int, 2> ends{};
-  if (::pipe2(ends.data(), O_CLOEXEC) != 0) fail_to("ask " + helper + " for its MPI");
-  const Descriptor answer(ends[0]);
-  Descriptor output(ends[1]);
-  posix_spawn_file_actions_t actions;
-  ::posix_spawn_file_actions_init(&actions);
-  ::posix_spawn_file_actions_adddup2(&actions, output.get(), STDOUT_FILENO);
-  ::posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-  std::vector<std::string> words{helper, "mpi-library"};
-  pid_t child = 0;
-  const int failure = ::posix_spawn(&child, helper.c_str(), &actions, nullptr,
-                                    argument_vector(words).data(), ::environ);
-  ::posix_spawn_file_actions_destroy(&actions);
-  if (failure != 0) return {};
-  output = Descriptor();
-  std::string release = read_to_end(answer.get()).value_or("");
-  ::waitpid(child, nullptr, 0);
-  return release;
+  try {
+    return run_child({.program = helper, .words = {helper, "mpi-library"}, .silent = true}).answer;
+  } catch (const Error&) {
+    return {};
+  }
 }
 
 }  // namespace

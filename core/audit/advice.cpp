@@ -59,7 +59,8 @@ class Candidates {
     if (count > 0) add_per_rank(std::move(name), std::to_string(count));
   }
 
-  /// What more or fewer ranks would hold and see is known only where all are copies of one.
+  /// Another number of ranks can be tried only if all ranks are identical. Otherwise the new ranks'
+  /// CPUs and GPUs are unknown.
   void add_ranks(int count) {
     if (count > 0 && request_.ranks.entries().size() == 1 && request_.policy != CpuPolicy::keep)
       settings.push_back({std::string(ranks_setting), std::to_string(count)});

@@ -40,8 +40,8 @@ class CpuChecks {
   }
 
  private:
-  /// To hold every CPU is no fault where there was nothing to divide or to choose, nor where a plan
-  /// gave them all to the rank.
+  /// A rank that holds every CPU counts as unbound, unless a plan gave it those, or there was only
+  /// one core or NUMA node to choose.
   [[nodiscard]] bool is_unbound(const Placement& rank) const {
     if (!rank.cpus.includes(node_.pool) ||
         (node_.origin == Origin::planned && !overlaps_on_purpose(node_)))
@@ -70,7 +70,7 @@ class CpuChecks {
                      counted(pool_cores_, "core"), counted(node_.size(), "rank"))});
   }
 
-  /// A plan means each of a rank's CPUs to be its own. Otherwise a rank needs one for each thread.
+  /// In a plan a rank needs all of its CPUs to itself. Otherwise it needs one for each thread.
   [[nodiscard]] int cpus_needed(const Placement& rank) const {
     if (node_.origin == Origin::planned && !overlaps_on_purpose(node_)) return rank.cpus.size();
     return node_.states.empty()
@@ -82,7 +82,8 @@ class CpuChecks {
     std::vector<CpuDemand> demands;
     demands.reserve(node_.ranks.size());
     for (const Placement& rank : node_.ranks) demands.push_back({&rank.cpus, cpus_needed(rank)});
-    // One rank with too many threads is threads-stacked, but it makes a placement no better.
+    // A single rank with too many threads is reported as threads-stacked. It still counts here when
+    // placements are compared.
     const auto short_of_cpus = std::ssize(contending(demands, 1));
     faults_.set_extent("oversubscribed", {short_of_cpus, 0});
     if (short_of_cpus == 0) return;

@@ -11,7 +11,7 @@
 namespace rankfit {
 namespace {
 
-using NodeRanks = std::vector<const Placement*>;
+using PlacementsOfNode = std::vector<const Placement*>;
 
 /// Hexadecimal, with bit i for each number i.
 std::string hex_mask(const std::vector<int>& numbers) {
@@ -30,14 +30,14 @@ std::vector<int> ordinals_of(const Placement& rank) {
 }
 
 template <class Describe>
-std::string comma_list(const NodeRanks& ranks, Describe describe) {
+std::string comma_list(const PlacementsOfNode& ranks, Describe describe) {
   std::string list;
   for (const Placement* rank : ranks) list.append(list.empty() ? "" : ",").append(describe(*rank));
   return list;
 }
 
 struct CommonLayout {
-  NodeRanks ranks;  ///< of the first node
+  PlacementsOfNode ranks;  ///< of the first node
   std::size_t nodes = 0;
   bool in_blocks = true;
   bool cyclic = true;
@@ -89,7 +89,7 @@ std::vector<int> whole_cores(const Topology& topology, const Placement& rank) {
 
 /// A step has no GPUs unless it asks for them. It asks for all of a node's, because Slurm may count
 /// the mapped ones among only those that the step has.
-std::string srun_gpu_options(const NodeRanks& ranks, const std::vector<Host>& hosts) {
+std::string srun_gpu_options(const PlacementsOfNode& ranks, const std::vector<Host>& hosts) {
   const auto ranks_with = [&](std::size_t gpus) {
     return std::ranges::count(ranks, gpus, [](const Placement* rank) { return rank->gpus.size(); });
   };

@@ -40,13 +40,14 @@ std::vector<std::string> numbers_in_ranges(std::string_view ranges, std::size_t 
 }  // namespace
 
 std::vector<std::string_view> host_list_items(std::string_view list) {
+  constexpr std::string_view separators = ",+ \t\r\n";
   std::vector<std::string_view> items;
   bool in_brackets = false;
   std::size_t start = 0;
   for (std::size_t at = 0; at <= list.size(); ++at) {
     const bool at_end = at == list.size();
     if (!at_end && (list[at] == '[' || list[at] == ']')) in_brackets = list[at] == '[';
-    if (at_end || (!in_brackets && (list[at] == ',' || list[at] == '+'))) {
+    if (at_end || (!in_brackets && separators.find(list[at]) != separators.npos)) {
       if (at > start) items.push_back(list.substr(start, at - start));
       start = at + 1;
     }
@@ -74,6 +75,7 @@ std::vector<std::string> expand_host_ranges(std::string_view pattern, std::size_
   };
   for (std::string_view rest = pattern; !rest.empty();) {
     const std::size_t open = rest.find('[');
+    if (rest.find(']') < open) refuse("a bracket in {} is not opened", in_quotes(pattern));
     if (open != 0) append_each({std::string(rest.substr(0, open))});
     if (open == std::string_view::npos) break;
     const std::size_t close = rest.find(']', open);
@@ -83,6 +85,16 @@ std::vector<std::string> expand_host_ranges(std::string_view pattern, std::size_
     rest.remove_prefix(close + 1);
   }
   bytes_left -= bytes;
+  return names;
+}
+
+std::vector<std::string> expand_host_list(std::string_view list, std::size_t& bytes_left) {
+  std::vector<std::string> names;
+  for (const std::string_view item : host_list_items(list)) {
+    for (std::string& name : expand_host_ranges(item, bytes_left)) names.push_back(std::move(name));
+    check_expansion(names.size(), 0, bytes_left);
+  }
+  if (names.empty()) refuse("the list has no names");
   return names;
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/fail.hpp"
 #include "base/limits.hpp"
+#include "base/lines.hpp"
 #include "base/text.hpp"
 #include "core/launch/host_list.hpp"
 
@@ -207,15 +208,11 @@ std::vector<HostEntry> parse_hostfile(std::string_view text) {
     hosts.push_back(std::move(host));
   };
   std::size_t bytes_left = limits::input_bytes;  // Ranges may not make more than a file can hold.
-  for (int number = 1; !text.empty(); ++number) {
-    const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
-    const std::string_view line = trim(text.substr(0, end));
-    text.remove_prefix(std::min(text.size(), end + (text.substr(end, 2) == "\r\n" ? 2 : 1)));
-    if (line.empty() || line.starts_with('#') || line.starts_with("//")) continue;
-    in_context(fmt::format("line {}", number), [&] {
-      for (HostEntry& host : parse_line(line, bytes_left)) add(std::move(host));
-    });
-  }
+  for_each_line(text, [&](std::string_view line) {
+    line = trim(line);
+    if (line.starts_with('#') || line.starts_with("//")) return;
+    for (HostEntry& host : parse_line(line, bytes_left)) add(std::move(host));
+  });
   if (hosts.empty()) refuse("the file names no host");
   return hosts;
 }

@@ -43,14 +43,14 @@ auto find_setter(const LauncherEntry& entry, const Environment& environment,
 const LauncherEntry& innermost(const std::vector<const LauncherEntry*>& present,
                                const Environment& environment,
                                const std::vector<Ancestor>& ancestry) {
-  const auto outwardness = [&](const LauncherEntry* entry) {
+  const auto nesting_key = [&](const LauncherEntry* entry) {
     const auto setter = find_setter(*entry, environment, ancestry);
     const bool found = setter != ancestry.end();
     // A shell that sets a launcher's variables is copying them for a library that reads no others.
     const bool is_copy = found && is_shell(*setter) && !entry->sets_variables_in_shell;
     return std::tuple(is_copy, setter - ancestry.begin(), !(found && is_starter(*entry, *setter)));
   };
-  return **std::ranges::min_element(present, {}, outwardness);
+  return **std::ranges::min_element(present, {}, nesting_key);
 }
 
 std::string job_by_ids(const LauncherEntry& entry, const Environment& environment) {

@@ -40,7 +40,8 @@ class MatchingNetwork {
   const MatchProblem& problem_;
   const Classes& devices_;
   FlowNetwork network_;
-  /// A group that may take every device reaches its dearest ones through here, which saves arcs.
+  /// A group that may take every device reaches its costliest ones through this vertex, which saves
+  /// arcs.
   int hub_;
   // The first vertex of each kind. Only a problem with a partner has the last two kinds.
   int first_group_;

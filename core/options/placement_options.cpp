@@ -8,18 +8,12 @@
 #include "base/text.hpp"
 #include "core/options/cpu_list.hpp"
 #include "core/options/spelling.hpp"
+#include "core/options/values.hpp"
 
 namespace rankfit {
 namespace {
 
 bool is_word(std::string_view text, std::string_view word) { return to_lower(trim(text)) == word; }
-
-std::vector<std::string_view> items_of(std::string_view list) {
-  std::vector<std::string_view> items = split(list, ',');
-  std::erase(items, std::string_view());
-  if (items.empty()) refuse("the list is empty");
-  return items;
-}
 
 void add_item(std::string& list, std::string_view item) {
   list.append(list.empty() ? "" : ",").append(item);
@@ -27,20 +21,11 @@ void add_item(std::string& list, std::string_view item) {
 
 // Each type of field is read by parse_into() and written by text_of().
 
-void parse_into(bool& field, std::string_view text) {
-  field = is_word(text, "true") || is_word(text, "yes") || is_word(text, "on") || trim(text) == "1";
-  if (!field && !is_word(text, "false") && !is_word(text, "no") && !is_word(text, "off") &&
-      trim(text) != "0") {
-    refuse("{} is neither true nor false", in_quotes(text));
-  }
-}
+void parse_into(bool& field, std::string_view text) { field = parse_switch(text); }
 
 std::string text_of(bool field) { return field ? "true" : ""; }
 
-void parse_into(std::string& field, std::string_view text) {
-  if (trim(text).empty()) refuse("the value is empty");
-  field = text;
-}
+void parse_into(std::string& field, std::string_view text) { field = nonblank(text); }
 
 std::string text_of(const std::string& field) { return field; }
 
@@ -55,7 +40,7 @@ void parse_into(std::optional<CpuSet>& field, std::string_view text) {
 std::string text_of(const std::optional<CpuSet>& field) { return field ? to_string(*field) : ""; }
 
 void parse_into(std::vector<std::string>& field, std::string_view text) {
-  const std::vector<std::string_view> items = items_of(text);
+  const std::vector<std::string_view> items = parse_items(text);
   field.assign(items.begin(), items.end());
 }
 
@@ -110,7 +95,7 @@ void reset_gpus(PlanOptions& options) {
 /// An item is a PCI address, or an index as `rankfit topo` prints it: "1" or "GPU1".
 void set_gpus(PlanOptions& options, std::string_view list) {
   reset_gpus(options);
-  for (const std::string_view item : items_of(list)) {
+  for (const std::string_view item : parse_items(list)) {
     const std::string_view digits = is_word(item.substr(0, 3), "gpu") ? item.substr(3) : item;
     if (parse_integer<long long>(digits)) {
       options.gpu_indexes.push_back(parse_number_between(digits, 0, limits::devices - 1));
@@ -162,8 +147,7 @@ constexpr std::array option_table{
 std::span<const PlacementOption> placement_options() { return option_table; }
 
 const PlacementOption* find_placement_option(std::string_view name) {
-  std::string dashed(name);
-  std::ranges::replace(dashed, '_', '-');
+  const std::string dashed = with_dashes(name);
   const auto* const option = std::ranges::find(option_table, dashed, &PlacementOption::name);
   return option == option_table.end() ? nullptr : option;
 }
@@ -236,15 +220,6 @@ void require_agreement(const RankOptions& one, const RankOptions& other, OptionS
          "other",
          one.rank, other.rank, spell(style, option.name), shown(ours), shown(theirs));
   }
-}
-
-int parse_number_between(std::string_view text, int least, int most) {
-  const auto parsed = parse_integer<long long>(trim(text));
-  if (parsed && *parsed > most) refuse("{} is past the limit of {}", *parsed, most);
-  if (!parsed || *parsed < least) {
-    refuse("{} is not a whole number from {} to {}", in_quotes(text), least, most);
-  }
-  return static_cast<int>(*parsed);
 }
 
 }  // namespace rankfit

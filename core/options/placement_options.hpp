@@ -63,7 +63,4 @@ struct RankOptions {
 /// differ.
 void require_agreement(const RankOptions& one, const RankOptions& other, OptionStyle style);
 
-/// A whole number in this range, or an Error of kind input that gives the range.
-int parse_number_between(std::string_view text, int least, int most);
-
 }  // namespace rankfit

@@ -1,5 +1,5 @@
 #include "base/limits.hpp"
-#include "core/order/lines.hpp"
+#include "base/lines.hpp"
 #include "core/order/traffic_file.hpp"
 
 namespace rankfit::order {

@@ -1,4 +1,4 @@
-#include "core/order/lines.hpp"
+#include "base/lines.hpp"
 #include "core/order/traffic_file.hpp"
 
 namespace rankfit::order {

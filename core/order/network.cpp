@@ -3,8 +3,8 @@
 #include <array>
 #include <map>
 
-#include "core/order/hostlist.hpp"
-#include "core/order/lines.hpp"
+#include "base/lines.hpp"
+#include "core/launch/host_list.hpp"
 
 namespace rankfit::order {
 namespace {
@@ -89,8 +89,9 @@ int Network::switch_named(std::string_view name) {
 }
 
 std::vector<std::string> Network::names_in(std::string_view list) {
-  std::vector<std::string> names = expand_hostlist(list, most_listed_names - names_read_);
+  std::vector<std::string> names = expand_host_list(list, name_bytes_left_);
   names_read_ += names.size();
+  if (names_read_ > limits::ranks) refuse("the names are past the limit of {}", limits::ranks);
   return names;
 }
 

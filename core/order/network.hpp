@@ -5,6 +5,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/limits.hpp"
+
 namespace rankfit::order {
 
 /// The switches above each host, as a tree: of several parents, the first named counts.
@@ -36,6 +38,7 @@ class Network {
   std::vector<std::string> hosts_;
   std::unordered_map<std::string, int> leaf_of_;  // by the host's name in lower case
   std::size_t names_read_ = 0;
+  std::size_t name_bytes_left_ = limits::input_bytes;
 };
 
 }  // namespace rankfit::order

@@ -20,7 +20,7 @@ void serialize(Archive& archive, Slot& slot) {
 namespace {
 
 /// What one rank tells the first rank of its node.
-struct RankReport {
+struct RankTraffic {
   int rank = 0;
   std::string cpus;
   std::string gpu;
@@ -36,7 +36,7 @@ struct RankReport {
 /// What that rank tells the job's first. The other ranks' reports are empty.
 struct NodeReport {
   std::string switches;
-  std::vector<RankReport> ranks;
+  std::vector<RankTraffic> ranks;
   Slots slots;
 
   template <class Archive>
@@ -70,10 +70,10 @@ void check_arguments(Communicator& job, const std::vector<Neighbour>& neighbours
     fail(ErrorKind::preflight, "its grid or its options differ from those of rank 0");
 }
 
-RankReport report_rank(Communicator& job, const TopologySource& machine,
-                       const DeviceSource& devices, const std::vector<Neighbour>& neighbours,
-                       const OrderOptions& options) {
-  RankReport own{job.rank()};
+RankTraffic report_rank(Communicator& job, const TopologySource& machine,
+                        const DeviceSource& devices, const std::vector<Neighbour>& neighbours,
+                        const OrderOptions& options) {
+  RankTraffic own{job.rank()};
   if (options.use_gpus) {
     const Placement placement = place(job, machine, devices);
     if (!placement.gpus.empty()) own.gpu = to_string(placement.gpus.front().id);
@@ -87,10 +87,10 @@ RankReport report_rank(Communicator& job, const TopologySource& machine,
   return own;
 }
 
-NodeReport report_node(std::vector<RankReport> ranks, const Topology& topology,
+NodeReport report_node(std::vector<RankTraffic> ranks, const Topology& topology,
                        const std::string& address) {
   std::vector<Holding> holdings;
-  for (RankReport& rank : ranks) {
+  for (RankTraffic& rank : ranks) {
     holdings.push_back({CpuSet::parse(std::exchange(rank.cpus, {}))});
     if (!rank.gpu.empty()) holdings.back().gpu = GpuId::parse(std::exchange(rank.gpu, {}));
   }
@@ -112,7 +112,7 @@ std::vector<NewRank> decide_ranks(const std::vector<NodeReport>& nodes, const Gr
     if (node.ranks.empty()) continue;
     // A node goes by its first rank, since containers may share a host name or have their own.
     add_node(by_node, node.slots, node.switches, std::to_string(node.ranks.front().rank));
-    for (const RankReport& rank : node.ranks) {
+    for (const RankTraffic& rank : node.ranks) {
       numbers.push_back(rank.rank);
       for (std::size_t index = 0; index < rank.peers.size(); ++index)
         flows.push_back({rank.rank, rank.peers[index], rank.bytes[index]});
@@ -141,7 +141,7 @@ NewRank choose_rank(Communicator& job, const TopologySource& source, const Devic
                     const OrderOptions& options) {
   const MachineReadOnce machine(source, options.use_gpus);
   agree(job, [&] { check_arguments(job, neighbours, grid, options); });
-  RankReport own =
+  RankTraffic own =
       agree(job, [&] { return report_rank(job, machine, devices, neighbours, options); });
   const std::unique_ptr<Communicator> node = job.split_by_node();
   const auto nodes = gather(job, agree(job, [&] {

@@ -1,7 +1,7 @@
 #include "core/order/slots_file.hpp"
 
 #include "base/limits.hpp"
-#include "core/order/lines.hpp"
+#include "base/lines.hpp"
 
 namespace rankfit::order {
 namespace {

@@ -1,7 +1,7 @@
 #include <array>
 #include <span>
 
-#include "core/order/lines.hpp"
+#include "base/lines.hpp"
 #include "core/order/traffic_file.hpp"
 
 namespace rankfit::order {

@@ -22,7 +22,6 @@ Tree::Tree(const std::string& root, Recording* recording)
 }
 
 Descriptor Tree::open(const std::string& path, int flags) const {
-  if (recording_ != nullptr) ++recording_->attempts;
   // O_NONBLOCK: a pipe in a saved tree must not hang the reader.
   return Descriptor(::openat(root_.get(), path.c_str(), flags | O_RDONLY | O_CLOEXEC | O_NONBLOCK));
 }

@@ -16,7 +16,6 @@ struct Recording {
   std::map<std::string, std::string> files;
   std::map<std::string, std::string> links;
   std::set<std::string> entries;  ///< those of listed folders that were used
-  int attempts = 0;               ///< to open something, failed ones included
 };
 
 /// The sys/ and proc/ files under a root. Paths are relative: "sys/devices/system/cpu/online".

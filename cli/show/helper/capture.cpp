@@ -30,12 +30,12 @@ std::string take_text(int file) {
   return text;
 }
 
-[[noreturn]] void pass_on_last_words(int lifeline, int file) noexcept {
+[[noreturn]] void print_if_parent_dies(int parent_pipe, int file) noexcept {
   // A launcher that ends the job signals the whole process group.
   std::signal(SIGTERM, SIG_IGN);
   std::signal(SIGINT, SIG_IGN);
   char nothing = 0;
-  while (::read(lifeline, &nothing, 1) < 0 && errno == EINTR) {
+  while (::read(parent_pipe, &nothing, 1) < 0 && errno == EINTR) {
   }
   try {
     write_all(STDERR_FILENO, take_text(file), "the output of MPI");
@@ -47,24 +47,24 @@ std::string take_text(int file) {
 
 }  // namespace
 
-OutputTrap::OutputTrap() : text_(checked(::memfd_create("captured", MFD_CLOEXEC))) {
+OutputCapture::OutputCapture() : text_(checked(::memfd_create("captured", MFD_CLOEXEC))) {
   std::array<int, 2> ends{};
   checked(::pipe2(ends.data(), O_CLOEXEC));
   const Descriptor listening(ends[0]);
-  lifeline_ = Descriptor(ends[1]);
+  parent_pipe_ = Descriptor(ends[1]);
   child_ = checked(::fork());
   if (child_ == 0) {
     ::close(ends[1]);
-    pass_on_last_words(ends[0], text_.get());
+    print_if_parent_dies(ends[0], text_.get());
   }
 }
 
-OutputTrap::~OutputTrap() {
+OutputCapture::~OutputCapture() {
   ::kill(child_, SIGKILL);
   ::waitpid(child_, nullptr, 0);
 }
 
-std::string OutputTrap::capture(int descriptor, const std::function<void()>& work) {
+std::string OutputCapture::capture(int descriptor, const std::function<void()>& work) {
   const Descriptor original(checked(::fcntl(descriptor, F_DUPFD_CLOEXEC, 0)));
   const auto point_at = [&](const Descriptor& target) {
     std::fflush(nullptr);

@@ -35,7 +35,7 @@ int inspect_world(Inspection& inspection) {
 }
 
 int inspect_over_mpi(Inspection& inspection) {
-  OutputTrap trap;
+  OutputCapture trap;
   int started = MPI_SUCCESS;
   inspection.written_by_mpi_init = trap.capture(STDERR_FILENO, [&] {
     int provided = 0;

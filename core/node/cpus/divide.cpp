@@ -96,7 +96,8 @@ class Divider {
     return smallest;
   }
 
-  /// The plan that ignores the cpusets is the best there is, if its bindings can be handed round.
+  /// Plans without the cpusets first. If each binding can go to a rank whose cpuset allows it, that
+  /// plan is optimal.
   [[nodiscard]] std::optional<Bindings> plan() const {
     const bool same_cores =
         std::ranges::count(problem_.cores, problem_.cores.front()) == ranks_.size();
@@ -121,7 +122,7 @@ class Divider {
       seen |= held;
       cores.push_back(cores_in(held));
     }
-    // A lone rank that holds all that it may was not bound by anyone.
+    // A single rank that holds its whole cpuset counts as unbound.
     const bool unbound = ranks_.size() == 1 && ranks_[0].process.cpus.includes(permitted(
                                                    problem_.topology.allowed_cpus(), ranks_[0]));
     return unbound ? std::vector<int>() : cores;

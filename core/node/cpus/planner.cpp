@@ -79,8 +79,8 @@ class Planner {
     return result;
   }
 
-  /// Larger shares only take room away, so the cost can only rise: a bisection finds the last share
-  /// that keeps the least. The largest conceivable one is tried first, as it often does.
+  /// The cost never falls as the share grows, so a bisection finds the largest share with the least
+  /// cost. The upper bound is tried first, because it is often the answer.
   [[nodiscard]] std::optional<Attempt> with_largest_share() const {
     int high = largest_conceivable_share();
     std::optional<Attempt> widest = attempt(high);

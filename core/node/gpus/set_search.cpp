@@ -78,7 +78,7 @@ class ExactSetSearch {
     std::vector<Candidate> candidates;  ///< the sets whose first class this is, the best first
   };
 
-  /// The best way on from a state: its first set, or null to close the class; and its score.
+  /// The best next step from a state (a set, or null to close the class), and its score.
   using Continuation = std::pair<const Candidate*, std::optional<SetScore>>;
 
   void form_classes(std::span<const LoadRange> ranges, std::span<const GpuSet> matched) {

@@ -11,15 +11,15 @@ namespace {
 const PlaceOptions dividing{.cpu_policy = CpuPolicy::divide};
 
 /// An unbound process that sees the GPUs with these indexes in the machine's list.
-Parent process_on(std::string_view preset, const std::vector<int>& visible) {
+ObservedProcess process_on(std::string_view preset, const std::vector<int>& visible) {
   const Topology machine = testing::preset(preset);
-  Parent parent{machine, {"here", machine.cpus(), machine.cpus()}, {DriverState::ready}};
+  ObservedProcess parent{machine, {"here", machine.cpus(), machine.cpus()}, {DriverState::ready}};
   const VisibleGpus all = gpus_as_planned(machine, {});
   for (const int index : visible) parent.devices.gpus.push_back(all.gpus.at(index));
   return parent;
 }
 
-Placement near_first_gpu(const Parent& worker, const PlaceOptions& options = dividing) {
+Placement near_first_gpu(const ObservedProcess& worker, const PlaceOptions& options = dividing) {
   return plan_near(worker, "0", options).ranks.at(0);
 }
 
@@ -28,7 +28,7 @@ Placement near_first_gpu(const Parent& worker, const PlaceOptions& options = div
 BOOST_AUTO_TEST_SUITE(workers)
 
 BOOST_AUTO_TEST_CASE(a_pool_keeps_to_what_its_parent_has) {
-  Parent parent = process_on("frontier", {5, 4, 0});
+  ObservedProcess parent = process_on("frontier", {5, 4, 0});
   parent.process.cpus = CpuSet::parse("0-15,48-51");
   const Plan pool = plan_workers(parent, std::nullopt, dividing);
   BOOST_TEST_REQUIRE(pool.ranks.size() == 3);
@@ -46,7 +46,7 @@ BOOST_AUTO_TEST_CASE(workers_that_each_see_one_gpu_get_its_cores_and_keep_them) 
     CpuSet taken;
     for (int gpu = 0; gpu < std::ssize(testing::preset(preset).gpus()); ++gpu) {
       BOOST_TEST_INFO_SCOPE(preset << ", GPU " << gpu);
-      Parent worker = process_on(preset, {gpu});
+      ObservedProcess worker = process_on(preset, {gpu});
       const Placement first = near_first_gpu(worker);
       BOOST_TEST((first.gpus.at(0).id == worker.devices.gpus[0].id));
       BOOST_TEST(first.gpus[0].ordinal == 0);
@@ -60,7 +60,7 @@ BOOST_AUTO_TEST_CASE(workers_that_each_see_one_gpu_get_its_cores_and_keep_them) 
 }
 
 BOOST_AUTO_TEST_CASE(a_bound_worker_stays_inside_its_cpus_unless_it_asks_for_all) {
-  Parent worker = process_on("frontier", {0});
+  ObservedProcess worker = process_on("frontier", {0});
   worker.process.cpus = CpuSet::parse("0-15");
   const Plan confined = plan_near(worker, "0", dividing);
   BOOST_TEST(worker.process.cpus.includes(confined.ranks.at(0).cpus));
@@ -70,7 +70,7 @@ BOOST_AUTO_TEST_CASE(a_bound_worker_stays_inside_its_cpus_unless_it_asks_for_all
 }
 
 BOOST_AUTO_TEST_CASE(no_cores_are_kept_for_another_jobs_gpus) {
-  Parent worker = process_on("frontier", {4});
+  ObservedProcess worker = process_on("frontier", {4});
   worker.process.cpus = worker.process.allowed = CpuSet::parse("0-15");
   BOOST_TEST(near_first_gpu(worker).cores == 2);
   for (const int other : {0, 1, 2, 3, 6, 7})

@@ -94,7 +94,7 @@ void check_c(int rank) {
   };
   check(fails(rankfit_reorder(MPI_COMM_WORLD, 1, rank == 6 ? nullptr : &peer, &bytes, 0, &comm,
                               message.data()),
-              "rank 6: the argument peers is null"));
+              "rank 6: the list of peers is null"));
   check(comm == MPI_COMM_NULL);
   check(fails(rankfit_reorder(MPI_COMM_WORLD, 0, nullptr, nullptr, 0, rank == 2 ? nullptr : &comm,
                               message.data()),

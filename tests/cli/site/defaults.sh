@@ -48,6 +48,30 @@ expect_exit 0 "the machine has no CPU 60000" rankfit plan
 expect_exit 0 default-dropped rankfit show
 expect_exit 2 "the machine has no CPU 60000" rankfit plan --reserve 60000
 
+echo "A job keeps the default that it needs when another is dropped"
+expect_exit 0 "--reserve 60000 from RANKFIT_OPTIONS is left out" env RANKFIT_CONFIG= \
+  RANKFIT_OPTIONS='--oversubscribe --reserve 60000' rankfit plan "${frontier[@]}" -n 200
+
+echo "A blank file has no defaults"
+echo >"$site_file"
+expect_equal "$(first_cpus)" "$plain"
+
+echo "Coupled plans and orders take the defaults too"
+echo 'defaults: {reserve: "0,8", gpus-per-rank: 2}' >"$site_file"
+expect_equal "$(rankfit plan "${frontier[@]}" -n 2 : -n 1 --gpus-per-rank 1 : -n 1 |
+  jq -c '[.ranks[].gpus | length]')" "[2,2,1,2]"
+rankfile=(order --grid 8 --topology preset:frontier --gpus-per-rank 1 --format rankfile)
+expect_equal "$(rankfit "${rankfile[@]}")" "$(RANKFIT_CONFIG='' rankfit "${rankfile[@]}" --reserve 0,8)"
+
+echo "A default timeout does not end a task that waits for a slot"
+echo 'defaults: {timeout: 1}' >"$site_file"
+printf '2\n2\n' | RANKFIT_FARM_DIR=$work xargs -P 2 -n 1 rankfit run --quiet --farm 1 -- sleep
+
+echo "A default can be cancelled"
+echo 'defaults: {mem: interleave, nics: cxi0}' >"$site_file"
+expect_equal "$(RANKFIT_OPTIONS=--mem= rankfit plan "${frontier[@]}" --nics '' |
+  jq '[.ranks[].nics[0].name] | unique | length')" 4
+
 echo "Mistakes are errors, unless rankfit is switched off"
 printf 'defaults:\n  reserved: 0\n' >"$site_file"
 expect_exit 2 "$site_file:2: there is no option 'reserved'; did you mean 'reserve'?" rankfit plan

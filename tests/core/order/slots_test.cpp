@@ -1,4 +1,4 @@
-#include "core/order/hostlist.hpp"
+#include "core/launch/host_list.hpp"
 #include "core/order/launcher_files.hpp"
 #include "core/order/network.hpp"
 #include "tests/core/order/jobs.hpp"
@@ -70,18 +70,19 @@ BOOST_AUTO_TEST_CASE(bad_slots_and_distances) {
 
 BOOST_AUTO_TEST_CASE(hostlists) {
   using Names = std::vector<std::string>;
-  BOOST_TEST(order::expand_hostlist("login, n[08-10,7]") ==
-             (Names{"login", "n08", "n09", "n10", "n7"}));
-  BOOST_TEST(order::expand_hostlist("r[1-2]c[0,1]x") ==
-             (Names{"r1c0x", "r1c1x", "r2c0x", "r2c1x"}));
+  const auto expand = [](std::string_view list) {
+    std::size_t bytes_left = 1 << 20;
+    return expand_host_list(list, bytes_left);
+  };
+  BOOST_TEST(expand("login, n[08-10,7]") == (Names{"login", "n08", "n09", "n10", "n7"}));
+  BOOST_TEST(expand("r[1-2]c[0,1]x") == (Names{"r1c0x", "r1c1x", "r2c0x", "r2c1x"}));
   for (const auto& row : {std::pair("n[1-", "not closed"),
                           {"n1]", "not opened"},
-                          {"n[3-1]", "not a range"},
-                          {"n[0-4000000000]", "limit of 1048576"},
+                          {"n[3-1]", "not a rising range"},
+                          {"n[0-4000000000]", "limit of 4194304"},
                           {"a[0-1999]b[0-1999]", "limit"},
                           {" ,", "no names"}}) {
-    BOOST_TEST(
-        fails_with(ErrorKind::input, row.second, [&] { order::expand_hostlist(row.first); }));
+    BOOST_TEST(fails_with(ErrorKind::input, row.second, [&] { expand(row.first); }));
   }
 }
 

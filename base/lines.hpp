@@ -7,7 +7,7 @@
 #include "base/fail.hpp"
 #include "base/text.hpp"
 
-namespace rankfit::order {
+namespace rankfit {
 
 /// Calls `visit` with each line that is not blank, and puts the line's number before the message
 /// of any Error. Lines end in LF, CRLF or CR.
@@ -35,4 +35,4 @@ inline void split_words(std::string_view line, std::vector<std::string_view>& wo
     words.push_back(line.substr(0, line.find_first_of(" \t")));
 }
 
-}  // namespace rankfit::order
+}  // namespace rankfit
