@@ -113,7 +113,7 @@ std::string number_ranges(std::span<const int> ascending) {
   std::string text;
   for (std::size_t first = 0, last = 0; first < ascending.size(); first = ++last) {
     while (last + 1 < ascending.size() && ascending[last + 1] == ascending[last] + 1) ++last;
-    text += fmt::format("{}{}", text.empty() ? "" : ",", ascending[first]);
+    add_item(text, ",", std::to_string(ascending[first]));
     if (last > first) text += fmt::format("-{}", ascending[last]);
   }
   return text;

@@ -15,6 +15,11 @@ std::string to_lower(std::string_view text);
 /// The trimmed fields between separators, empty ones included. They point into `text`.
 std::vector<std::string_view> split(std::string_view text, char separator);
 
+/// Appends `item`, after a separator if the list has items already.
+inline void add_item(std::string& list, std::string_view separator, std::string_view item) {
+  list.append(list.empty() ? "" : separator).append(item);
+}
+
 /// The number that is the whole of `text`, if it fits.
 template <class Integer = int>
 std::optional<Integer> parse_integer(std::string_view text, int base = 10) {

@@ -25,9 +25,12 @@ int main(int argc, char** argv) {
 #ifdef RANKFIT_HWLOC_HELPER
   if (argc == 1 && argv[0] == rankfit::hwloc::helper_name) return rankfit::hwloc::run_helper();
 #endif
-  const bool is_wrapper = argc > 1 && std::string_view(argv[1]) == "run";
-  std::set_new_handler(is_wrapper ? exit_out_of_memory<wrapper_failed>
-                                  : exit_out_of_memory<work_failed>);
+  // `run` starts every rank of a job, so it does not wait for the other commands' options.
+  if (argc > 1 && std::string_view(argv[1]) == "run") {
+    std::set_new_handler(exit_out_of_memory<wrapper_failed>);
+    return run_command_line({run_command()}, argc, argv);
+  }
+  std::set_new_handler(exit_out_of_memory<work_failed>);
   return run_command_line({plan_command(), run_command(), show_command(), order_command(),
                            simulate_command(), topo_command(), prolog_command()},
                           argc, argv);

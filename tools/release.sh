@@ -6,6 +6,8 @@ cd "$(dirname "$0")/.."
 source tools/packages.sh
 # shellcheck source=tools/build.sh
 source tools/build.sh
+# shellcheck source=tools/conda.sh
+source tools/conda.sh
 
 # Other toolchains only have to compile it and agree, so they do not optimise.
 unoptimised=(-DCMAKE_CXX_FLAGS_RELEASE=-O0 -DRANKFIT_BUILD_BENCHMARKS=OFF)
@@ -46,6 +48,14 @@ conda_forge() {
     "${inside[@]}" mpirun -n 2 --oversubscribe build-conda/build/docs/examples/pick
 }
 
+# Builds the conda package, and installs it into an environment of its own for the recipe's tests.
+conda_recipe() {
+  local tools
+  tools=$(conda_environment rattler-build rattler-build)/bin
+  env -u CMAKE_CXX_COMPILER_LAUNCHER "$tools/rattler-build" build --recipe tools/conda \
+    --channel conda-forge --output-dir build-conda/packages --log-style plain --quiet
+}
+
 # The README's two commands, in a Debian that has only git and a clone of HEAD. It takes root.
 clean_tree() {
   need debootstrap
@@ -68,7 +78,7 @@ clean_tree() {
   return "$status"
 }
 
-checks=(slow_tests sanitizers clang_without_options conda_forge clean_tree)
+checks=(slow_tests sanitizers clang_without_options conda_forge conda_recipe clean_tree)
 need "${build_packages[@]}" "${test_packages[@]}" "${rig_packages[@]}"
 (($# > 0)) || set -- "${checks[@]}"
 for name; do

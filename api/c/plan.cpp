@@ -6,6 +6,7 @@
 #include "api/c/topology.hpp"
 #include "api/machine/chosen_topology.hpp"
 #include "api/plan/load_hosts.hpp"
+#include "api/plan/near.hpp"
 #include "api/plan/workers.hpp"
 #include "api/site/plan.hpp"
 #include "api/svg/machine_svg.hpp"

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "api/documents/topo_document.hpp"
+#include "base/text.hpp"
 
 namespace rankfit {
 namespace {
@@ -29,7 +30,7 @@ void remark_on_vendors(const Topology& topology, std::vector<std::string>& remar
   for (const Gpu& gpu : topology.facts().gpus) {
     if (gpu.minor || gpu.vendor == topology.gpus().front().vendor) continue;
     std::string& ids = others[gpu.vendor];
-    ids += (ids.empty() ? "" : ", ") + to_string(gpu.id);
+    add_item(ids, ", ", to_string(gpu.id));
   }
   for (const auto& [vendor, ids] : others) {
     remarks.push_back(

@@ -6,6 +6,7 @@
 #include "backends/device_source/cuda/cuda_devices.hpp"
 #include "backends/device_source/hip/hip_devices.hpp"
 #include "base/posix/process_environment.hpp"
+#include "base/text.hpp"
 
 namespace rankfit {
 namespace {
@@ -31,7 +32,8 @@ void name_as_kfd_does(std::vector<VisibleGpu>& from_hip, const std::vector<Visib
 VisibleGpus ask_vendor(const VendorSources& sources, DeviceDiscovery discovery) {
   const VisibleGpus& from_files = sources.files.visible;
   if (sources.runtime == nullptr) return from_files;
-  if (discovery == DeviceDiscovery::files_first && sources.files.settled) return from_files;
+  const bool files_suffice = sources.files.settled || sources.files.unreachable;
+  if (discovery == DeviceDiscovery::files_first && files_suffice) return from_files;
 
   VisibleGpus answer = sources.runtime->visible_gpus();
   if (sources.vendor == Vendor::amd && sources.files.settled) {
@@ -87,7 +89,7 @@ VisibleGpus discover_gpus(const MachineFiles& files, const DeviceSource& cuda,
       // A rank from which the machine's GPUs are hidden must not turn to another vendor's.
       if (answer.state == DriverState::ready || sources.files.listed > 0) return answer;
       none.state = std::max(none.state, answer.state);
-      none.detail += (none.detail.empty() ? "" : "; ") + answer.detail;
+      add_item(none.detail, "; ", answer.detail);
     } catch (const Error&) {
       // A broken library for GPUs that the machine does not have matters only if it has no others.
       if (sources.files.listed > 0) throw;

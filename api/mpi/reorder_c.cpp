@@ -23,6 +23,11 @@ OrderOptions order_options_of(int flags) {
           .use_gpus = (flags & RANKFIT_ORDER_IGNORE_GPUS) == 0};
 }
 
+/// The Fortran module passes a negative count for arrays that differ in size.
+void check_count(int count) {
+  if (count < 0) refuse("the count is negative, or the arrays differ in size");
+}
+
 /// Runs `make` so that a bad argument on one rank fails all, and turns the outcome into a code.
 template <class Make>
 int make_communicator(MPI_Comm comm, MPI_Comm* made, char* message, Make make) noexcept {
@@ -56,6 +61,7 @@ int with_fortran_handles(MPI_Fint comm, MPI_Fint* made, Call call) {
 int rankfit_reorder(MPI_Comm comm, int count, const int peers[], const int64_t bytes[], int flags,
                     MPI_Comm* reordered, char* message) {
   return make_communicator(comm, reordered, message, [&](Communicator& job) {
+    check_count(count);
     const std::vector<int> ranks = c::copy_of(peers, count, "the list of peers");
     std::vector<Neighbour> neighbours;
     for (const int64_t amount : c::copy_of(bytes, count, "the list of bytes"))
@@ -67,6 +73,7 @@ int rankfit_reorder(MPI_Comm comm, int count, const int peers[], const int64_t b
 int rankfit_cart_create(MPI_Comm comm, int ndims, const int dims[], const int periods[],
                         const int64_t face_bytes[], int flags, MPI_Comm* cart, char* message) {
   return make_communicator(comm, cart, message, [&](Communicator& job) {
+    check_count(ndims);
     const std::vector<int> lengths = c::copy_of(dims, ndims, "the list of dims");
     OrderOptions options = order_options_of(flags);
     if (face_bytes != nullptr) options.face_bytes.assign(face_bytes, face_bytes + ndims);

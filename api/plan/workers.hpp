@@ -5,7 +5,6 @@
 #include <optional>
 #include <rankfit/options.hpp>
 #include <rankfit/sources.hpp>
-#include <string_view>
 
 namespace rankfit {
 
@@ -26,10 +25,5 @@ VisibleGpus gpus_as_planned(const Topology& topology, const PlanOptions& options
 /// is one for each GPU, else for each NUMA node.
 Plan plan_workers(const ObservedProcess& parent, std::optional<int> count,
                   const PlaceOptions& options);
-
-/// Plans one rank for each GPU of the node, and returns the rank that has `gpu`. Workers that ask
-/// for different GPUs therefore get different cores, whatever each of them sees. `gpu` is an
-/// ordinal, a UUID or its start, or an id. The result has one rank and its findings.
-Plan plan_near(const ObservedProcess& worker, std::string_view gpu, const PlaceOptions& options);
 
 }  // namespace rankfit

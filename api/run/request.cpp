@@ -168,7 +168,7 @@ PlaceOptions place_options(const RunRequest& request) {
 std::string placement_line(const NodeOutcome& node, int local_rank, const RunRequest& request) {
   std::string line = node.options.at(local_rank);
   const auto add = [&](std::string_view name, std::string_view value) {
-    line += fmt::format("{}{}={}", line.empty() ? "" : ";", name, value);
+    add_item(line, ";", fmt::format("{}={}", name, value));
   };
   // These lists of words are in the order of their enumerations.
   const auto word = [](std::string_view choices, auto value) {

@@ -2,6 +2,7 @@
 
 #include "api/machine/chosen_topology.hpp"
 #include "api/machine/chosen_vendor.hpp"
+#include "api/machine/fixed_sources.hpp"
 #include "api/plan/workers.hpp"
 #include "backends/process/ancestry.hpp"
 
@@ -35,29 +36,6 @@ class ConfinedMachine : public TopologySource {
   std::optional<CpuSet> share_;
 };
 
-class DescribedMachine : public TopologySource {
- public:
-  explicit DescribedMachine(Topology topology) : topology_(std::move(topology)) {}
-
-  [[nodiscard]] Topology topology() const override { return topology_; }
-  [[nodiscard]] ProcessFacts process() const override {
-    return {host_name(), topology_.allowed_cpus(), topology_.allowed_cpus()};
-  }
-
- private:
-  Topology topology_;
-};
-
-class DescribedDevices : public DeviceSource {
- public:
-  explicit DescribedDevices(VisibleGpus visible) : visible_(std::move(visible)) {}
-
-  [[nodiscard]] VisibleGpus visible_gpus() const override { return visible_; }
-
- private:
-  VisibleGpus visible_;
-};
-
 }  // namespace
 
 RunSources run_sources(const RunRequest& request, const TopologySource& live,
@@ -65,8 +43,9 @@ RunSources run_sources(const RunRequest& request, const TopologySource& live,
   if (!request.topology.empty()) {
     const Topology topology =
         request.described ? *request.described : chosen_topology(request.topology, Links::read);
-    return {std::make_unique<DescribedMachine>(topology),
-            std::make_unique<DescribedDevices>(gpus_as_planned(topology, request.placement))};
+    const ProcessFacts unbound{host_name(), topology.allowed_cpus(), topology.allowed_cpus()};
+    return {std::make_unique<FixedMachine>(topology, unbound),
+            std::make_unique<FixedDevices>(gpus_as_planned(topology, request.placement))};
   }
   RunSources sources{std::make_unique<ConfinedMachine>(
       live, request.keep_cpus ? std::nullopt : outer_share(inherited, own, process_ancestry))};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "core/options/placement_options.hpp"
 #include "core/options/spelling.hpp"
 
@@ -78,7 +79,7 @@ void add_unseen_nodes(std::vector<NodeShare>& nodes, int job_ranks) {
 
 std::string Remedy::one_line() const {
   std::string text;
-  for (const std::string& piece : line) text.append(text.empty() ? "" : " ").append(piece);
+  for (const std::string& piece : line) add_item(text, " ", piece);
   return text;
 }
 

@@ -127,8 +127,7 @@ class RunningJobReader {
     const CpuSet allowed = cpuset_of(root_, pid).value_or(machine_.cpus()) & machine_.cpus();
     const CpuSet cpus = cpus_of_rank(seen.process.threads, allowed) & machine_.cpus();
     state.process = {host_name(), cpus, allowed | cpus, rank.launcher.local_size};
-    state.process.shares_node =
-        allocated_cpus(environment).value_or(allowed.size()) < allowed.size();
+    state.process.shares_node = reaches_beyond_job(allowed, environment);
     for (const ShownThread& thread : seen.process.threads) {
       if (thread.busy) state.threads.push_back(thread.cpus);
     }

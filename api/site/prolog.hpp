@@ -12,13 +12,6 @@ Defaults prolog_defaults(const TopologySource& live);
 /// Decides with the prologs of the node's other tasks, among the CPUs that Slurm gave the step.
 RunDecision decide_for_task(int task, const TopologySource& live, const Defaults& defaults);
 
-/// The lines that make Slurm change the task's variables. A value that would not come through whole
-/// is an Error.
-std::string prolog_exports(const EnvironmentChanges& changes);
-
-/// The lines that make Slurm write `text` to the task's standard output.
-std::string prolog_prints(std::string_view text);
-
 /// Gives this process the CPUs and variables that Slurm gave it, where a prolog has changed them
 /// and nothing has since. A launch line with `rankfit run` then works as it does without a prolog.
 void undo_prolog();

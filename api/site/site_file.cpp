@@ -126,7 +126,7 @@ class SiteFileReader {
   Default read_setting(const std::string& key, const YAML::Node& value) {
     OptionSetting setting{key};
     for (const std::string& item : in_context(printable(key), [&] { return yaml_values(value); }))
-      setting.value.append(setting.value.empty() ? "" : ",").append(trim(item));
+      add_item(setting.value, ",", trim(item));
     check_site_setting(setting);
     return {std::move(setting), place()};
   }

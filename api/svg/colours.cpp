@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include "base/text.hpp"
 
 namespace rankfit::svg {
 
@@ -27,7 +28,7 @@ std::string Holders::warnings(const Placement& rank) const {
   for (const Finding& finding : findings_) {
     if (finding.severity == Severity::warning &&
         std::ranges::binary_search(finding.ranks, rank.rank))
-      codes += (codes.empty() ? "" : ", ") + finding.code;
+      add_item(codes, ", ", finding.code);
   }
   return codes;
 }

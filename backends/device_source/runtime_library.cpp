@@ -15,7 +15,9 @@ using Calls = RuntimeCalls<>;
 RuntimeLibrary::RuntimeLibrary(std::span<const std::string> names,
                                std::span<const ResultMeaning> meanings)
     : meanings_(meanings) {
+  // Of several versions, the one that the program has already loaded comes first.
   for (const int only_loaded : {RTLD_NOLOAD, 0}) {
+    if (only_loaded != 0 && names.size() == 1) continue;
     for (const std::string& name : names) {
       handle_ = ::dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL | only_loaded);
       if (handle_ != nullptr) {

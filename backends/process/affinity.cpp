@@ -1,12 +1,12 @@
 #include "backends/process/affinity.hpp"
 
 #include <dirent.h>
+#include <pthread.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <memory>
-#include <thread>
 
 #include "backends/process/kernel_mask.hpp"
 #include "base/limits.hpp"
@@ -67,17 +67,23 @@ void set_thread_affinity(int thread, const CpuSet& cpus) {
 // The kernel trims a mask to the cpuset, so asking for every CPU tells the truth under any cgroup
 // version, mounted or not. A thread of its own asks, so that none of the program's is disturbed.
 CpuSet permitted_cpus() {
-  KernelMask mask(limits::cpus);
-  mask.fill();
-  KernelMask granted(limits::cpus);
-  bool answered = false;
-  try {
-    std::thread([&] { answered = write_mask(0, mask) && read_mask(0, granted); }).join();
-  } catch (const std::system_error&) {
-    answered = false;
-  }
+  struct Question {
+    KernelMask mask{limits::cpus};
+    bool answered = false;
+  } question;
+  question.mask.fill();
+  const auto ask = [](void* argument) -> void* {
+    auto& [mask, answered] = *static_cast<Question*>(argument);
+    answered = write_mask(0, mask);
+    mask.clear();
+    answered = answered && read_mask(0, mask);
+    return nullptr;
+  };
+  // A std::thread would free its state in the new thread, for which malloc sets up another arena.
+  pthread_t thread{};
+  if (::pthread_create(&thread, nullptr, ask, &question) == 0) ::pthread_join(thread, nullptr);
   // A process that may not ask cannot widen its mask either.
-  return answered ? cpus_in(granted) : *thread_affinity(0);
+  return question.answered ? cpus_in(question.mask) : *thread_affinity(0);
 }
 
 }  // namespace rankfit

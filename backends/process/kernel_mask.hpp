@@ -20,6 +20,7 @@ class KernelMask {
   [[nodiscard]] std::size_t bytes() const { return words_.size() * sizeof(unsigned long); }
   [[nodiscard]] std::size_t bits() const { return words_.size() * word_bits; }
   void fill() { words_.assign(words_.size(), ~0UL); }
+  void clear() { words_.assign(words_.size(), 0); }
 
   [[nodiscard]] std::vector<int> members() const {
     std::vector<int> ascending;

@@ -21,8 +21,7 @@ ProcessFacts live_process_facts() {
   ProcessFacts process{host_name(), held_cpus()};
   process.allowed = process.cpus | permitted_cpus();
   process.launcher_local_size = launcher_local_size(environment, process_ancestry);
-  process.shares_node =
-      allocated_cpus(environment).value_or(process.allowed.size()) < process.allowed.size();
+  process.shares_node = reaches_beyond_job(process.allowed, environment);
   return process;
 }
 

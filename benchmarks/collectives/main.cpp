@@ -33,7 +33,9 @@ class Contest {
 
   [[nodiscard]] bool is_root() const { return job_->rank() == 0; }
 
+  /// Unbound ranks leave six GPUs idle, so rankfit also decides again to try its advice.
   Placement placement(Communicator& job) const { return place(job, machine_, devices_); }
+  Placement bound_placement(Communicator& job) const { return place(job, bound_, two_gpus_); }
 
   Small small_broadcast() {
     return broadcast(*job_, is_root() ? std::optional(small_) : std::nullopt);
@@ -69,12 +71,15 @@ class Contest {
     }
     replay_();
     const std::vector<int> ordinals = all_gather(*job_, placement(*job_).gpus.at(0).ordinal);
+    same = bound_placement(*job_).findings.empty() && same;
     return same && ordinals.front() != ordinals.back();
   }
 
   std::vector<Contender> contenders() {
     return {{"place", 50, [this] { placement(*mpi_communicator(MPI_COMM_WORLD)); }},
             {"place, theirs", 50, [this] { replay_(); }},
+            {"bound", 50, [this] { bound_placement(*mpi_communicator(MPI_COMM_WORLD)); }},
+            {"bound, theirs", 50, [this] { bound_replay_(); }},
             {"broadcast", 500, [this] { small_broadcast(); }},
             {"broadcast, theirs", 500, [this] { plain_broadcast(small_); }},
             {"gather", 500, [this] { small_gather(); }},
@@ -89,6 +94,11 @@ class Contest {
   std::unique_ptr<Communicator> job_ = mpi_communicator(MPI_COMM_WORLD);
   testing::FakeTopologySource machine_{testing::preset("frontier")};
   testing::FakeDeviceSource devices_{machine_.topology()};
+  testing::FakeTopologySource bound_{machine_.topology(),
+                                     CpuSet::parse(is_root() ? "1-7" : "9-15")};
+  testing::FakeDeviceSource two_gpus_{machine_.topology(),
+                                      {GpuId::parse("0000:d1:00.0"), GpuId::parse("0000:d6:00.0")}};
+  Replay bound_replay_{[this](Communicator& job) { bound_placement(job); }};
   Replay replay_{[this](Communicator& job) { placement(job); }};
   Small small_{};
   Large large_ = Large(large_count);
@@ -119,7 +129,9 @@ void time_and_report(const std::vector<Contender>& contenders) {
     report(what, beside, target, timings.seconds(name) / batch,
            timings.seconds(name + ", theirs") / batch);
   };
-  row(report_slowdown, "`place`, 2 real ranks, discovery aside", "the same MPI calls made bare",
+  row(report_slowdown, "`place`, 2 ranks with no finding", "the same MPI calls made bare", 1.5,
+      "bound");
+  row(report_slowdown, "`place`, 2 unbound ranks that get advice", "the same MPI calls made bare",
       1.5, "place");
   row(report_slowdown, "checked `broadcast`, 64 MiB of doubles", "`MPI_Bcast` into a new vector",
       1.15, "new");

@@ -26,7 +26,7 @@ Option number(std::string names, std::string help, std::optional<int>& target, i
 Option choice(std::string names, std::string help, std::vector<std::string> choices,
               std::string& target) {
   std::string value_name;
-  for (const std::string& word : choices) value_name += (value_name.empty() ? "" : "|") + word;
+  for (const std::string& word : choices) add_item(value_name, "|", word);
   Option option = text(std::move(names), value_name, std::move(help), target);
   option.choices = std::move(choices);
   return option;

@@ -46,7 +46,7 @@ std::string host_list(std::span<const std::string> hosts) {
       ranges.append(first == 0 ? "" : ",").append(numbers[first]);
       if (last > first) ranges.append("-").append(numbers[last]);
     }
-    text.append(text.empty() ? "" : ",").append(name.stem);
+    add_item(text, ",", name.stem);
     text += numbers.size() > 1 ? fmt::format("[{}]", ranges) : ranges;
   }
   return cut_short(std::move(text), 240);

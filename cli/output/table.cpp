@@ -54,13 +54,13 @@ std::vector<std::size_t> column_widths(const std::vector<Row>& rows, std::size_t
 
 }  // namespace
 
-std::string render_table(std::vector<Row> rows, std::size_t width) {
+std::string render_table(std::vector<Row> rows) {
   if (rows.size() < 2) return {};
   for (Row& row : rows) {
     row.resize(rows.front().size());
     for (std::string& cell : row) cell = printable(cell);
   }
-  const std::vector<std::size_t> widths = column_widths(rows, width);
+  const std::vector<std::size_t> widths = column_widths(rows, page_width);
   std::string text;
   for (const Row& row : rows) {
     std::vector<std::string_view> rest(row.begin(), row.end());

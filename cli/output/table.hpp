@@ -10,9 +10,9 @@ inline constexpr std::size_t page_width = 100;
 
 using Row = std::vector<std::string>;
 
-/// Aligned columns under the first row's headings, within `width`: a column with nothing under its
+/// Aligned columns under the first row's headings, within the page: a column with nothing under its
 /// heading is left out, and the widest cells continue on further lines. Cells are made printable.
-std::string render_table(std::vector<Row> rows, std::size_t width = page_width);
+std::string render_table(std::vector<Row> rows);
 
 /// Printable `text` in lines of the page's width; those after the first start with `indent`.
 std::string wrap(std::string_view text, std::string_view indent = "  ");

@@ -68,6 +68,8 @@ void respell_as_declared(const Command& command, std::string& word) {
 
 /// Hands each option its values. It returns false if it has printed the help instead.
 bool parse_options(const Command& command, std::vector<std::string> words) {
+  // Declaring the options would be a tenth of the time of a plain `rankfit run`.
+  if (words.empty() && command.takes_program) return true;
   for (std::string& word : words) respell_as_declared(command, word);
   CLI::App app(command.summary, "rankfit " + command.name);
   app.allow_extras()->footer(command.footer);

@@ -3,6 +3,7 @@
 #include <rankfit/live_topology.hpp>
 
 #include "api/site/prolog.hpp"
+#include "api/site/prolog_lines.hpp"
 #include "api/site/slurm_step.hpp"
 #include "backends/process/affinity.hpp"
 #include "backends/process/ancestry.hpp"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "cli/output/table.hpp"
 #include "cli/show/render.hpp"
 
@@ -48,7 +49,7 @@ std::string render_processes(const NodeLayout& layout, const ShownNode& node) {
     const std::optional<ShownProcess>& process = layout.ranks[local].process;
     if (!process) return {};
     std::string gpus;
-    for (const GpuId& id : process->open_gpus) gpus += (gpus.empty() ? "" : " ") + to_string(id);
+    for (const GpuId& id : process->open_gpus) add_item(gpus, " ", to_string(id));
     processes.push_back({std::to_string(node.ranks[local]), std::to_string(process->pid),
                          process->program, memory_by_node(*process), gpus});
     add_thread_rows(threads, node.ranks[local], *process);

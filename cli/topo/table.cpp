@@ -90,7 +90,7 @@ std::string nics_table(const Topology& topology, const std::vector<const Nic*>& 
   std::vector<Row> rows{{"NIC", "Address", "Fabric", "Rate", "NUMA", "Also", "Note"}};
   for (const Nic& nic : topology.nics()) {
     std::string aliases;
-    for (const std::string& alias : nic.aliases) aliases += (aliases.empty() ? "" : ",") + alias;
+    for (const std::string& alias : nic.aliases) add_item(aliases, ",", alias);
     std::string note = std::ranges::count(defaults, &nic) > 0 ? "" : "not used by default";
     if (nic.management) note = "manages NVSwitches";
     if (nic.physical_function) note = "virtual function of " + to_string(*nic.physical_function);

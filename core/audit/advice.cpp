@@ -122,7 +122,7 @@ std::string at_the_cost_of(const Faults& had, const Faults& has) {
     if (!had.has(fault.code)) codes.insert(fault.code);
   }
   std::string list;
-  for (const std::string_view code : codes) list.append(list.empty() ? "" : " and ").append(code);
+  for (const std::string_view code : codes) add_item(list, " and ", code);
   return list.empty() ? "" : fmt::format(" (which causes {})", list);
 }
 

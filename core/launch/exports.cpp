@@ -32,7 +32,7 @@ std::vector<int> ordinals_of(const Placement& rank) {
 template <class Describe>
 std::string comma_list(const PlacementsOfNode& ranks, Describe describe) {
   std::string list;
-  for (const Placement* rank : ranks) list.append(list.empty() ? "" : ",").append(describe(*rank));
+  for (const Placement* rank : ranks) add_item(list, ",", describe(*rank));
   return list;
 }
 
@@ -153,8 +153,7 @@ std::string as_hydra_options(const Plan& plan) {
   const CommonLayout layout = hydra_layout(plan);
   const std::string bindings = comma_list(layout.ranks, [](const Placement& rank) {
     std::string cpus;
-    for (const int cpu : rank.cpus.to_vector())
-      cpus.append(cpus.empty() ? "" : "+").append(std::to_string(cpu));
+    for (const int cpu : rank.cpus.to_vector()) add_item(cpus, "+", std::to_string(cpu));
     return cpus;
   });
   return fmt::format("-n {} -ppn {} -bind-to user:{}\n", plan.ranks.size(), layout.ranks.size(),

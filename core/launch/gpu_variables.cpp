@@ -68,7 +68,7 @@ std::optional<std::string> list_of(const NamesByOrdinal& names, std::span<const 
   std::string list;
   for (const int ordinal : shown) {
     if (names[ordinal].empty()) return std::nullopt;
-    list.append(list.empty() ? "" : ",").append(names[ordinal]);
+    add_item(list, ",", names[ordinal]);
   }
   return list;
 }

@@ -37,7 +37,7 @@ std::string spread(const Relaunch& job, std::string_view hosts_option,
   }
   std::string hosts;
   for (const NodeShare& node : job.nodes) {
-    hosts += fmt::format("{}{}:{}", hosts.empty() ? "" : ",", node.host, node.ranks);
+    add_item(hosts, ",", fmt::format("{}:{}", node.host, node.ranks));
   }
   return fmt::format("{} {}", hosts_option, hosts);
 }

@@ -36,7 +36,7 @@ void record_settings(EnvironmentChanges& changes, const Environment& inherited) 
   }
   std::string list;
   for (const auto& [name, value] : settings) {
-    list.append(list.empty() ? "" : ";").append(name).append("=").append(value);
+    add_item(list, ";", name).append("=").append(value);
   }
   changes.variables["RANKFIT_SET"] = list;
 }

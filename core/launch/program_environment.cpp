@@ -12,9 +12,9 @@ namespace {
 
 void export_placement(EnvironmentChanges& changes, const Placement& placement) {
   std::string gpus;
-  for (const PlacedGpu& gpu : placement.gpus) gpus += (gpus.empty() ? "" : ",") + to_string(gpu.id);
+  for (const PlacedGpu& gpu : placement.gpus) add_item(gpus, ",", to_string(gpu.id));
   std::string nics;
-  for (const PlacedNic& nic : placement.nics) nics += (nics.empty() ? "" : ",") + nic.name;
+  for (const PlacedNic& nic : placement.nics) add_item(nics, ",", nic.name);
   changes.variables["RANKFIT_CPUS"] = to_string(placement.cpus);
   changes.variables["RANKFIT_GPUS"] = gpus;
   changes.variables["RANKFIT_NICS"] = nics;

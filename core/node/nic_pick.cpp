@@ -193,7 +193,7 @@ std::vector<NicOffer> offered_nics(const Topology& topology, const PlanOptions& 
   }
   std::string known;
   for (const Nic& nic : topology.nics()) {
-    known.append(known.empty() ? "" : ", ").append(nic.name);
+    add_item(known, ", ", nic.name);
     const auto name = std::ranges::find_if(
         options.nics, [&](const std::string& text) { return offer_named(nic, text).has_value(); });
     if (name != options.nics.end()) offers.push_back(*offer_named(nic, *name));

@@ -15,10 +15,6 @@ namespace {
 
 bool is_word(std::string_view text, std::string_view word) { return to_lower(trim(text)) == word; }
 
-void add_item(std::string& list, std::string_view item) {
-  list.append(list.empty() ? "" : ",").append(item);
-}
-
 // Each type of field is read by parse_into() and written by text_of().
 
 void parse_into(bool& field, std::string_view text) { field = parse_switch(text); }
@@ -46,7 +42,7 @@ void parse_into(std::vector<std::string>& field, std::string_view text) {
 
 std::string text_of(const std::vector<std::string>& field) {
   std::string list;
-  for (const std::string& item : field) add_item(list, item);
+  for (const std::string& item : field) add_item(list, ",", item);
   return list;
 }
 
@@ -107,8 +103,8 @@ void set_gpus(PlanOptions& options, std::string_view list) {
 
 std::string get_gpus(const PlanOptions& options) {
   std::string list;
-  for (const GpuId& id : options.gpus) add_item(list, to_string(id));
-  for (const int index : options.gpu_indexes) add_item(list, std::to_string(index));
+  for (const GpuId& id : options.gpus) add_item(list, ",", to_string(id));
+  for (const int index : options.gpu_indexes) add_item(list, ",", std::to_string(index));
   return list;
 }
 
@@ -175,7 +171,7 @@ std::vector<OptionSetting> settings_of(const PlanOptions& options) {
 std::string to_line(const PlanOptions& options) {
   std::string line;
   for (const auto& [name, value] : settings_of(options))
-    line.append(line.empty() ? "" : ";").append(name).append("=").append(value);
+    add_item(line, ";", name).append("=").append(value);
   return line;
 }
 

@@ -22,7 +22,9 @@ void filter_amd(std::vector<VisibleGpu>& gpus, std::string_view list, Select sel
 
 FileAnswer amd_from_files(const MachineFiles& files) {
   if (files.tree().names("sys/class/kfd/kfd/topology/nodes").empty()) {
-    return {.visible = {.detail = "/sys/class/kfd is absent"}};
+    // Under WSL, ROCm reaches its GPUs through /dev/dxg.
+    return {.visible = {.detail = "/sys/class/kfd is absent"},
+            .unreachable = !files.may_use("kfd") && !files.may_use("dxg")};
   }
   const std::vector<sysfs::KfdGpu> listed = sysfs::kfd_gpus(files.tree());
   FileAnswer answer{.listed = static_cast<int>(listed.size())};

@@ -32,8 +32,9 @@ class MachineFiles {
 /// What the files say of one vendor's GPUs.
 struct FileAnswer {
   VisibleGpus visible;
-  bool settled = false;  ///< if not, only `denied` holds, and `detail` says why
-  int listed = 0;        ///< the GPUs that the kernel driver lists, visible or not
+  bool settled = false;      ///< if not, only `denied` holds, and `detail` says why
+  int listed = 0;            ///< the GPUs that the kernel driver lists, visible or not
+  bool unreachable = false;  ///< the runtime has no device file through which to find a GPU
 };
 
 FileAnswer nvidia_from_files(const MachineFiles& files);

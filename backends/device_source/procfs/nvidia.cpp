@@ -19,7 +19,7 @@ std::string_view why_files_cannot_tell(const std::vector<NvidiaGpu>& gpus,
   if (gpus.empty()) return "no /dev/nvidiaN can be used";
   if (environment.contains("CUDA_MPS_PIPE_DIRECTORY")) return "an MPS server chooses the GPUs";
   for (const NvidiaGpu& gpu : gpus) {
-    if (!gpu.mig.empty()) return "no file has the UUIDs of MIG instances";
+    if (gpu.mig_instances > 0) return "no file has the UUIDs of MIG instances";
     if (gpu.uuid.empty()) return "the driver has not yet learnt a GPU's UUID";
   }
   return {};

@@ -207,8 +207,7 @@ Topology preset(std::string_view name) {
   const auto found = std::ranges::find(known_presets, to_lower(trim(name)), &Preset::name);
   if (found != known_presets.end()) return found->model().build();
   std::string known;
-  for (const Preset& each : known_presets)
-    known.append(known.empty() ? "" : ", ").append(each.name);
+  for (const Preset& each : known_presets) add_item(known, ", ", each.name);
   refuse("there is no preset {} among {}{}", in_quotes(name), known,
          suggestion(name, preset_names()));
 }

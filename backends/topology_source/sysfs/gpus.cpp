@@ -9,14 +9,11 @@
 namespace rankfit::sysfs {
 namespace {
 
-std::vector<MigInstance> mig_instances(const Tree& tree, int minor) {
+std::size_t count_mig_instances(const Tree& tree, int minor) {
   const std::string folder = fmt::format("proc/driver/nvidia/capabilities/gpu{}/mig", minor);
-  std::vector<MigInstance> instances;
-  for (const int gpu : tree.numbered(folder, "gi")) {
-    for (const int compute : tree.numbered(fmt::format("{}/gi{}", folder, gpu), "ci")) {
-      instances.push_back({gpu, compute});
-    }
-  }
+  std::size_t instances = 0;
+  for (const int gpu : tree.numbered(folder, "gi"))
+    instances += tree.numbered(fmt::format("{}/gi{}", folder, gpu), "ci").size();
   return instances;
 }
 
@@ -63,7 +60,7 @@ std::vector<NvidiaGpu> nvidia_gpus(const Tree& tree) {
         parse_integer(field(text, "Device Minor:")),
         field(text, "GPU Excluded:") == "Yes" || field(text, "Blacklisted:") == "Yes"});
     if (gpu.uuid.find('?') != gpu.uuid.npos) gpu.uuid.clear();
-    if (gpu.minor) gpu.mig = mig_instances(tree, *gpu.minor);
+    if (gpu.minor) gpu.mig_instances = count_mig_instances(tree, *gpu.minor);
   }
   std::ranges::sort(gpus, {}, &NvidiaGpu::pci);
   return gpus;

@@ -8,11 +8,6 @@
 // both come from here, so they have the same ids.
 namespace rankfit::sysfs {
 
-struct MigInstance {
-  int gpu_instance = 0;
-  int compute_instance = 0;
-};
-
 struct NvidiaGpu {
   PciAddress pci;
   std::string name;
@@ -20,7 +15,7 @@ struct NvidiaGpu {
   std::optional<int> minor;  ///< of /dev/nvidiaN; not an ordinal
   bool excluded = false;     ///< the driver was told to leave it alone
   /// Where there are several, the kth is partition k. No file has their UUIDs.
-  std::vector<MigInstance> mig;
+  std::size_t mig_instances = 0;
 };
 
 /// From proc/driver/nvidia, in PCI order.

@@ -27,7 +27,8 @@ GpusByDevice gpus_of_drivers(const Tree& tree, std::vector<std::string>& notes) 
       gpus[gpu.pci] = {};
     } else {
       gpus[gpu.pci] = in_partitions(
-          {{gpu.pci}, Vendor::nvidia, gpu.name, gpu.mig.empty() ? gpu.uuid : ""}, gpu.mig.size());
+          {{gpu.pci}, Vendor::nvidia, gpu.name, gpu.mig_instances == 0 ? gpu.uuid : ""},
+          gpu.mig_instances);
     }
   }
   for (const KfdGpu& gpu : kfd_gpus(tree)) {

@@ -39,7 +39,7 @@ Level parse_level(std::string_view text, std::initializer_list<Level> excluded) 
   for (const auto& [name, level] : level_names) {
     if (std::ranges::find(excluded, level) != excluded.end()) continue;
     known.push_back(name);
-    if (name == to_string(level)) listed.append(listed.empty() ? "" : ", ").append(name);
+    if (name == to_string(level)) add_item(listed, ", ", name);
     if (word.empty() || !name.starts_with(word)) continue;
     if (found && found != level)
       refuse("{} could be {} or {}", in_quotes(text), to_string(*found), name);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <rankfit/testing/presets.hpp>
 
+#include "api/plan/near.hpp"
 #include "tests/support/support.hpp"
 
 namespace rankfit::tests {

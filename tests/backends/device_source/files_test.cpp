@@ -137,12 +137,21 @@ BOOST_FIXTURE_TEST_CASE(the_commonest_vendor_is_used_even_when_its_gpus_are_hidd
 BOOST_FIXTURE_TEST_CASE(where_the_files_show_nothing_the_drivers_are_asked, GpuFiles) {
   BOOST_TEST(ids_of(discover({{"STAND_IN_GPUS", "0000:03:00.0"}})) == "0000:03:00.0");
   cuda_library = hip_library;  // a broken CUDA does not hide AMD's GPUs
+  root.write("dev/dxg", "");
   BOOST_TEST((discover({{"STAND_IN_GPUS", "0000:03:00.0"}}).gpus.at(0).vendor == Vendor::amd));
   cuda_library = hip_library = "libabsent.so";
   const auto answer = discover({});
   BOOST_TEST((answer.state == DriverState::no_driver));
   BOOST_TEST(mentions(answer.detail, "no CUDA driver"));
   BOOST_TEST(mentions(answer.detail, "no HIP runtime"));
+}
+
+BOOST_FIXTURE_TEST_CASE(hip_is_not_loaded_without_a_device_file_that_it_could_use, GpuFiles) {
+  cuda_library = "libabsent.so";
+  const auto answer = discover({{"STAND_IN_GPUS", "0000:03:00.0"}});
+  BOOST_TEST((answer.state == DriverState::no_driver));
+  BOOST_TEST(mentions(answer.detail, "/sys/class/kfd is absent"));
+  BOOST_TEST(!started_a_driver());
 }
 
 BOOST_AUTO_TEST_SUITE_END()

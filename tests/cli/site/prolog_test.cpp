@@ -2,6 +2,7 @@
 
 #include <rankfit/error.hpp>
 
+#include "api/site/prolog_lines.hpp"
 #include "api/site/slurm_step.hpp"
 #include "tests/support/support.hpp"
 
