@@ -48,12 +48,12 @@ conda_forge() {
     "${inside[@]}" mpirun -n 2 --oversubscribe build-conda/build/docs/examples/pick
 }
 
-# Builds the conda package, and installs it into an environment of its own for the recipe's tests.
+# The manual's line builds the conda package, and installs it for the recipe's tests.
 conda_recipe() {
   local tools
   tools=$(conda_environment rattler-build rattler-build)/bin
-  env -u CMAKE_CXX_COMPILER_LAUNCHER "$tools/rattler-build" build --recipe tools/conda \
-    --channel conda-forge --output-dir build-conda/packages --log-style plain --quiet
+  PATH=$tools:$PATH env -u CMAKE_CXX_COMPILER_LAUNCHER \
+    bash -ec "$(grep -o 'rattler-build build [^`]*' docs/install.md)"
 }
 
 # The README's two commands, in a Debian that has only git and a clone of HEAD. It takes root.

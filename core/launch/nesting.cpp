@@ -1,5 +1,7 @@
 #include "core/launch/nesting.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <rankfit/error.hpp>
 
@@ -36,7 +38,7 @@ void record_settings(EnvironmentChanges& changes, const Environment& inherited) 
   }
   std::string list;
   for (const auto& [name, value] : settings) {
-    add_item(list, ";", name).append("=").append(value);
+    add_item(list, ";", fmt::format("{}={}", name, value));
   }
   changes.variables["RANKFIT_SET"] = list;
 }

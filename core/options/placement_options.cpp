@@ -171,7 +171,7 @@ std::vector<OptionSetting> settings_of(const PlanOptions& options) {
 std::string to_line(const PlanOptions& options) {
   std::string line;
   for (const auto& [name, value] : settings_of(options))
-    add_item(line, ";", name).append("=").append(value);
+    add_item(line, ";", fmt::format("{}={}", name, value));
   return line;
 }
 
