@@ -9,5 +9,6 @@ inline constexpr int nesting = 256;
 inline constexpr int cpus = 65'536;
 inline constexpr int devices = 4'096;
 inline constexpr int ranks = 4'194'304;
+inline constexpr int ranks_in_own_finding = 1'024;
 
 }  // namespace rankfit::limits

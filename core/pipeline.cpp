@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/fail.hpp"
+#include "base/limits.hpp"
 #include "base/text.hpp"
 #include "core/audit/explain.hpp"
 #include "core/exchange.hpp"
@@ -108,7 +109,12 @@ std::vector<Finding> findings_for(const Plan& plan, const Placement& rank) {
     const bool concerns_it = finding.ranks.empty()
                                  ? rank.rank == plan.ranks.front().rank
                                  : std::ranges::binary_search(finding.ranks, rank.rank);
-    if (concerns_it) findings.push_back(finding);
+    if (!concerns_it) continue;
+    // A long list in every rank's copy would take memory by the square of the node's ranks.
+    const bool is_short = std::ssize(finding.ranks) <= limits::ranks_in_own_finding;
+    findings.push_back({finding.code, finding.severity,
+                        is_short ? finding.ranks : std::vector{rank.rank}, finding.message,
+                        finding.advice});
   }
   return findings;
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <rankfit/error.hpp>
 #include <set>
 #include <utility>
@@ -25,7 +26,6 @@ ShownRank show_rank(const Topology& topology, const RankReport& report, const Pl
                   .nics_in_use = names_a_nic(topology, state),
                   .threads = state.threads,
                   .memory_beside = judged.memory_nodes};
-  if (topology.knows_cores()) shown.cores = topology.cores_of(judged.cpus);
   for (const VisibleGpu& gpu : state.devices.gpus) {
     ShownGpu& entry = shown.gpus.emplace_back(ShownGpu{gpu.id, gpu.name});
     if (const PciLocation* location = topology.locate(gpu.id)) {
@@ -114,11 +114,17 @@ NodeLayout lay_out_node(const Topology& topology, const std::vector<RankReport>&
                     .gpus = static_cast<int>(seen.size()),
                     .cpu_policy = result.cpu_policy,
                     .reserved = result.options.front().reserve};
+  std::map<CpuSet, std::string> core_lists;
   for (const Placement& judged : result.plan.ranks) {
     PlanOptions& asked = result.options[judged.local_rank];
     layout.oversubscribes = std::exchange(asked.oversubscribe, false);
-    layout.ranks.emplace_back(show_rank(topology, ranks[judged.local_rank], judged)).options =
-        to_line(asked);
+    ShownRank& shown =
+        layout.ranks.emplace_back(show_rank(topology, ranks[judged.local_rank], judged));
+    shown.options = to_line(asked);
+    const auto [cores, is_new] = core_lists.try_emplace(judged.cpus);
+    if (is_new && topology.knows_cores())
+      cores->second = number_ranges(topology.cores_of(judged.cpus));
+    shown.cores = cores->second;
   }
   for (Finding& finding : layout.findings) {
     for (int& rank : finding.ranks) {

@@ -51,7 +51,7 @@ struct ShownProcess {
 
 struct ShownRank {
   CpuSet cpus;
-  std::vector<int> cores;  ///< by logical index
+  std::string cores;  ///< their logical indexes, as "0-3,8"
   std::vector<int> numa;
   std::string memory_policy;
   std::vector<int> memory_nodes;

@@ -49,7 +49,7 @@ std::optional<std::string> find_site_file(const Environment& environment) {
     folders.insert(folders.begin(),
                    (std::filesystem::path(*prolog) / "../../../etc").lexically_normal());
   for (const std::filesystem::path& folder : folders) {
-    const std::string path = folder / "rankfit.yaml";
+    std::string path = folder / "rankfit.yaml";
     if (::access(path.c_str(), F_OK) == 0) return path;
   }
   return std::nullopt;

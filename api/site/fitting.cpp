@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <rankfit/collectives.hpp>
 
 #include "core/options/spelling.hpp"
@@ -14,8 +15,8 @@ using OptionNames = std::vector<std::string>;
 
 OptionNames names_by_precedence(const Defaults& defaults) {
   OptionNames names;
-  for (auto one = defaults.rbegin(); one != defaults.rend(); ++one)
-    names.push_back(one->setting.name);
+  names.reserve(defaults.size());
+  for (const Default& one : std::views::reverse(defaults)) names.push_back(one.setting.name);
   return names;
 }
 
@@ -50,9 +51,9 @@ Finding dropped_note(const Default& dropped, std::string_view refusal) {
 /// Usually one default is at fault, and the job may need the others in order to start at all.
 std::optional<FittedDefaults> drop_one(const Defaults& defaults, const OptionNames& names,
                                        std::string_view refusal, const Attempt& attempt) {
-  for (auto name = names.rbegin(); name != names.rend(); ++name) {
+  for (const std::string& name : std::views::reverse(names)) {
     FittedDefaults fitted{defaults};
-    if (const auto own = find_default(fitted.kept, *name); own != fitted.kept.end()) {
+    if (const auto own = find_default(fitted.kept, name); own != fitted.kept.end()) {
       fitted.notes.push_back(dropped_note(*own, refusal));
       fitted.kept.erase(own);
     }

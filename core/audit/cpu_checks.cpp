@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/text.hpp"
 #include "core/audit/checks.hpp"
@@ -155,9 +156,16 @@ std::vector<int> sharing_cores(const Topology& topology, std::span<const Placeme
                                std::span<const int> skip) {
   std::vector<int> first_user(topology.cores().size(), -1);
   std::vector<bool> shares(ranks.size(), false);
+  std::map<CpuSet, int> first_holder;
   for (const Placement& rank : ranks) {
     if (std::ranges::binary_search(skip, rank.local_rank)) continue;
-    for (const int core : topology.cores_of(rank.cpus)) {
+    if (const auto same = first_holder.find(rank.cpus); same != first_holder.end()) {
+      shares[same->second] = shares[rank.local_rank] = true;
+      continue;
+    }
+    const std::vector<int> cores = topology.cores_of(rank.cpus);
+    if (!cores.empty()) first_holder.emplace(rank.cpus, rank.local_rank);
+    for (const int core : cores) {
       if (first_user[core] < 0) {
         first_user[core] = rank.local_rank;
       } else {

@@ -1,6 +1,7 @@
 #include "core/node/describe.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "core/node/costs.hpp"
 #include "core/node/nic_pick.hpp"
@@ -11,6 +12,7 @@ std::vector<Placement> describe(const NodeRequest& request, const NodeGpus& gpus
                                 std::span<const Binding> bindings) {
   const Topology& topology = request.topology;
   std::vector<Placement> ranks(bindings.size());
+  std::map<CpuSet, int> core_counts;  // Unbound ranks would each count the whole node again.
   for (int local = 0; local < std::ssize(ranks); ++local) {
     const Binding& binding = bindings[local];
     Placement& rank = ranks[local];
@@ -21,7 +23,9 @@ std::vector<Placement> describe(const NodeRequest& request, const NodeGpus& gpus
     rank.numa = topology.numa_of(rank.cpus);
     rank.memory_nodes = topology.memory_of(rank.cpus);
     rank.hbm_nodes = topology.hbm_of(rank.cpus);
-    rank.cores = static_cast<int>(topology.cores_of(rank.cpus).size());
+    const auto [counted, is_new] = core_counts.try_emplace(rank.cpus);
+    if (is_new) counted->second = static_cast<int>(topology.cores_of(rank.cpus).size());
+    rank.cores = counted->second;
     const bool by_farthest = request.policy != CpuPolicy::keep && binding.gpus.size() == 1;
     for (const int index : binding.gpus) {
       const Gpu& gpu = gpus.gpus[index];

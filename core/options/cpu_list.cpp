@@ -33,7 +33,7 @@ CpuSet parse_hexadecimal(std::string_view mask) {
 
 CpuSet parse_strided(std::string_view item) {
   const std::size_t colon = item.find(':');
-  const CpuSet range = CpuSet::parse(item.substr(0, colon));
+  CpuSet range = CpuSet::parse(item.substr(0, colon));
   if (colon == item.npos) return range;
   const std::optional<int> stride = parse_integer(trim(item.substr(colon + 1)));
   if (stride < 1 || item.find('-') > colon)

@@ -9,6 +9,7 @@ rankfit_add_test(cli.million_ranks_in_8_gib LABELS capped release
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scale.sh 125000 8388608)
 
 if(RANKFIT_WITH_HWLOC)
+  rankfit_add_test(cli.large_node LABELS capped COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/large_node.sh)
   foreach(kind IN ITEMS picks plans sets links nics ppr)
     rankfit_add_test(judge.${kind} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/judge.sh ${kind} LABELS corpus)
   endforeach()

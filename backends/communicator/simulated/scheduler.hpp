@@ -55,7 +55,7 @@ class Scheduler {
   static void enter(boost::context::detail::transfer_t from) noexcept;
   static void exchange_exceptions(ExceptionState& state);
   int choose();
-  void run(int fiber);
+  void run(int number);
   void occupy_stack(int fiber);
   [[nodiscard]] int stack_of(int fiber) const {
     return fiber % static_cast<int>(occupants_.size());

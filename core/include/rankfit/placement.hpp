@@ -69,7 +69,8 @@ struct Placement {
   std::vector<int> numa;  ///< the NUMA nodes of `cpus`
   std::vector<PlacedGpu> gpus;
   std::vector<PlacedNic> nics;
-  std::vector<Finding> findings;  ///< from place(): those that name this rank
+  /// From place(): those that name this rank. One that concerns over 1,024 ranks names no other.
+  std::vector<Finding> findings;
   std::vector<int> memory_nodes;  ///< the NUMA nodes of all the ordinary memory beside `cpus`
   std::vector<int> hbm_nodes;     ///< those of the high-bandwidth memory beside them
   int cores = 0;                  ///< how many cores `cpus` touch

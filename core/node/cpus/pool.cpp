@@ -42,7 +42,7 @@ CpuSet usable_cpus(const Topology& topology, const CpuSet& offered, const PlanOp
         to_string(offered), spell(options.style, "cpus"), spell(options.style, "reserve"));
   }
   // The kernel moves no thread to or from an isolated CPU, so one in a mask would only idle.
-  const CpuSet scheduled = usable - topology.facts().isolated_cpus;
+  CpuSet scheduled = usable - topology.facts().isolated_cpus;
   if (!options.cpus && !scheduled.empty()) return scheduled;
   return usable;
 }

@@ -148,7 +148,8 @@ class ExactSetSearch {
     }
     std::u16string key = state_key(open);
     if (const auto found = known_.find(key); found != known_.end()) return found->second.second;
-    if ((steps_left_ -= steps_for_a_state) < 0) return std::nullopt;
+    steps_left_ -= steps_for_a_state;
+    if (steps_left_ < 0) return std::nullopt;
 
     Continuation best{nullptr, by_closing(open)};
     for (const Candidate& candidate : classes_[open].candidates) {

@@ -162,7 +162,7 @@ BOOST_AUTO_TEST_CASE(ranks_whose_first_gpus_share_a_nic_use_that_of_another) {
 
 BOOST_AUTO_TEST_CASE(many_alike_gpus_stay_in_their_packages) {
   for (const int each : {20, 70}) {
-    std::vector<std::optional<int>> nodes(2 * each);
+    std::vector<std::optional<int>> nodes(std::size_t{2} * each);
     for (int gpu = 0; gpu < 2 * each; ++gpu) nodes[gpu] = gpu / (each / 10);
     const Topology machine(with_gpus(machine_of({.packages = 2, .numa = 10}), nodes));
     const Plan node = plan(machine, 2 * (each / 3), {.gpus_per_rank = 3});
