@@ -1,7 +1,7 @@
 include(${PROJECT_SOURCE_DIR}/tests/rigs/mpi/Mpis.cmake)
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
 
-rankfit_add_test(order.command COMMAND ${here}/command.sh)
+rankfit_add_test(cli.order COMMAND ${here}/command.sh)
 rankfit_add_test(judge.order COMMAND ${here}/judge.sh normal LABELS corpus TIMEOUT 900)
 rankfit_add_test(judge.order_high COMMAND ${here}/judge.sh high LABELS corpus release TIMEOUT 3600)
 
