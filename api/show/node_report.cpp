@@ -114,7 +114,7 @@ NodeLayout lay_out_node(const Topology& topology, const std::vector<RankReport>&
                     .gpus = static_cast<int>(seen.size()),
                     .cpu_policy = result.cpu_policy,
                     .reserved = result.options.front().reserve};
-  std::map<CpuSet, std::string> core_lists;
+  std::map<CpuSet, CpuSet> core_lists;  // Unbound ranks would each list the whole node again.
   for (const Placement& judged : result.plan.ranks) {
     PlanOptions& asked = result.options[judged.local_rank];
     layout.oversubscribes = std::exchange(asked.oversubscribe, false);
@@ -122,8 +122,9 @@ NodeLayout lay_out_node(const Topology& topology, const std::vector<RankReport>&
         layout.ranks.emplace_back(show_rank(topology, ranks[judged.local_rank], judged));
     shown.options = to_line(asked);
     const auto [cores, is_new] = core_lists.try_emplace(judged.cpus);
-    if (is_new && topology.knows_cores())
-      cores->second = number_ranges(topology.cores_of(judged.cpus));
+    if (is_new && topology.knows_cores()) {
+      for (const int core : topology.cores_of(judged.cpus)) cores->second.insert(core);
+    }
     shown.cores = cores->second;
   }
   for (Finding& finding : layout.findings) {

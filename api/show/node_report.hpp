@@ -51,7 +51,7 @@ struct ShownProcess {
 
 struct ShownRank {
   CpuSet cpus;
-  std::string cores;  ///< their logical indexes, as "0-3,8"
+  CpuSet cores;  ///< their logical indexes, held as ranges
   std::vector<int> numa;
   std::string memory_policy;
   std::vector<int> memory_nodes;

@@ -41,7 +41,7 @@ void add_rank_rows(std::vector<Row>& table, int number, const ShownRank& rank) {
   };
   row(0)[rank_column] = std::to_string(number);
   row(0)[cpus_column] = to_string(rank.cpus);
-  row(0)[cores_column] = rank.cores;
+  row(0)[cores_column] = to_string(rank.cores);
   row(0)[numa_column] = number_ranges(rank.numa);
   row(0)[memory_column] = trim(rank.memory_policy + ' ' + number_ranges(rank.memory_nodes));
   for (std::size_t ordinal = 0, line = 0; ordinal < rank.gpus.size(); ++ordinal) {

@@ -33,7 +33,7 @@ Document process_document(const ShownProcess& process) {
 Document rank_document(const ShownRank& shown, const ShownNode& node, int local_rank) {
   Document rank = to_document(to_placement(shown, node.ranks[local_rank], node.host, local_rank));
   for (Document& nic : rank["nics"]) nic["basis"] = shown.nics_in_use ? "in-use" : "nearest";
-  rank["cores"] = shown.cores;
+  rank["cores"] = shown.cores.to_vector();
   rank["memory"] = {{"policy", shown.memory_policy.empty() ? "default" : shown.memory_policy},
                     {"nodes", shown.memory_nodes}};
   Document& visible = rank["visible_gpus"] = Document::array();
