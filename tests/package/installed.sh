@@ -78,7 +78,8 @@ read -ra flags <<<"$CFLAGS"
   -I"$prefix/include" -L"$prefix/$LIBDIR" -lrankfit_mpi -Wl,-rpath,"$prefix/$LIBDIR" -o "$work/pick"
 expect_pick "$work/pick"
 
-if command -v gfortran; then
+# An MPI from conda-forge wraps a Fortran compiler of its own, which may not be installed.
+if command -v gfortran && mpifort --version; then
   FFLAGS=$CFLAGS consume Fortran -DCMAKE_PREFIX_PATH="$prefix"
   "$CMAKE" --build "$work/Fortran"
   expect_pick "$work/Fortran/pick"
