@@ -19,7 +19,7 @@ bool any_node_has(const JobReport& job, CpuPolicy policy) {
   return std::ranges::count(job.layouts, policy, &NodeLayout::cpu_policy) > 0;
 }
 
-/// What mends the warnings that the placement alone does not, and the options of `run` that the job
+/// What fixes the warnings that the placement alone does not, and the options of `run` that the job
 /// had already.
 std::vector<OptionSetting> settings_beyond_placement(const JobReport& job,
                                                      std::span<const Finding> findings) {

@@ -163,7 +163,7 @@ const std::optional<Faults>& Adviser::trial(std::size_t node, const OptionSettin
   return entry->second;
 }
 
-bool Adviser::mends(std::size_t node, std::string_view code, const OptionSetting& setting) {
+bool Adviser::fixes(std::size_t node, std::string_view code, const OptionSetting& setting) {
   if (const std::optional<Faults>& faults = trial(node, setting); !faults || faults->has(code))
     return false;
   for (std::size_t other = 0; other < nodes_.size() && setting.name != ranks_setting; ++other) {
@@ -175,7 +175,7 @@ bool Adviser::mends(std::size_t node, std::string_view code, const OptionSetting
 void Adviser::advise(std::size_t node, Finding& finding) {
   std::string words;
   for (const OptionSetting& setting : Candidates(nodes_[node], finding.code).settings) {
-    if (!mends(node, finding.code, setting)) continue;
+    if (!fixes(node, finding.code, setting)) continue;
     finding.advice.push_back(setting);
     words += (words.empty() ? "; " : ", or ") +
              spell_advice(nodes_[node].request.options.style, setting) +

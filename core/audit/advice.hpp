@@ -8,7 +8,7 @@ namespace rankfit {
 /// "cpu-policy" (divide or widen) and "ranks-per-node".
 NodeRequest following(NodeRequest request, const OptionSetting& advice);
 
-/// Offers a setting only if deciding again with it mends the finding, and on no node of the job
+/// Offers a setting only if deciding again with it fixes the finding, and on no node of the job
 /// fails, brings a new warning or shares more GPUs. It borrows the nodes.
 class Adviser {
  public:
@@ -22,7 +22,7 @@ class Adviser {
  private:
   /// The node's faults with the setting, or nothing if it does harm there.
   const std::optional<Faults>& trial(std::size_t node, const OptionSetting& setting);
-  [[nodiscard]] bool mends(std::size_t node, std::string_view code, const OptionSetting& setting);
+  [[nodiscard]] bool fixes(std::size_t node, std::string_view code, const OptionSetting& setting);
 
   std::span<const DecidedNode> nodes_;
   std::vector<Faults> faults_;

@@ -50,7 +50,7 @@ struct Fault {
   std::string_view code;
   std::vector<int> ranks;  ///< local, ascending
   std::string message;
-  bool is_excused = false;  ///< it is right for these ranks, or no placement could mend it
+  bool is_excused = false;  ///< it is right for these ranks, or no placement could fix it
   bool is_slight = false;   ///< only an audit may make it a warning
 };
 

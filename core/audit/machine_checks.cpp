@@ -1,4 +1,4 @@
-// What is unusual about the machine itself. No placement mends it, but none should pass over it in
+// What is unusual about the machine itself. No placement fixes it, but none should pass over it in
 // silence.
 
 #include <fmt/format.h>

@@ -32,7 +32,7 @@ class Divider {
       for (int done = 0; const Flow& pair : pairs) {
         progress.report(done++, static_cast<double>(pairs.size()));
         if (std::max(changed_in[pair.from], changed_in[pair.to]) < round - 1) continue;
-        if (mend(inner.groups[pair.from], inner.groups[pair.to]))
+        if (improve_pair(inner.groups[pair.from], inner.groups[pair.to]))
           changed_in[pair.from] = changed_in[pair.to] = round;
       }
       if (std::ranges::max(changed_in) < round) break;
@@ -105,7 +105,7 @@ class Divider {
     return chosen;
   }
 
-  bool mend(Range one, Range other) {
+  bool improve_pair(Range one, Range other) {
     std::vector<int> ranks;
     ranks.reserve(one.size + other.size);
     for (const Range group : {one, other})

@@ -8,7 +8,7 @@
 
 namespace rankfit::order {
 
-/// The flows that a file's reader has met so far. Its failures are Errors of kind input.
+/// The flows that a file's reader has found so far. Its failures are Errors of kind input.
 class FlowList {
  public:
   /// `ranks` is the size of the job, if that is known.

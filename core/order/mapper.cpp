@@ -130,7 +130,8 @@ class Mapper {
     const auto farthest = static_cast<double>(slots_.distances().back());
     constexpr double forbidden = std::numeric_limits<double>::infinity();
     Arrangement best = slots_.slot_at();
-    const auto mend = [&](Arrangement tried, double hot, std::initializer_list<double> penalties) {
+    const auto relieve_busiest = [&](Arrangement tried, double hot,
+                                     std::initializer_list<double> penalties) {
       for (const double penalty : penalties) {
         anneal(traffic_, levels, {steps, hot, 0.1}, {&slots_.nodes(), cap, penalty}, random_,
                tried);
@@ -141,8 +142,9 @@ class Mapper {
       }
     };
     for (int attempt = 0; attempt <= budget.reheats; ++attempt) {
-      mend(rank_at, starting_heat(attempt), {farthest, 8 * farthest, 64 * farthest, forbidden});
-      mend(best, starting_heat(attempt), {forbidden});
+      relieve_busiest(rank_at, starting_heat(attempt),
+                      {farthest, 8 * farthest, 64 * farthest, forbidden});
+      relieve_busiest(best, starting_heat(attempt), {forbidden});
     }
     rank_at = std::move(best);
   }

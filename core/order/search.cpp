@@ -36,7 +36,7 @@ Search::Candidate Search::from_the_top(int start, Progress progress) {
   const int count = static_cast<int>(levels_.size());
   for (int level = count - 1; level >= 0; --level) {
     const Level& inner = levels_[level];
-    // Annealing mends small groups at less expense than bisecting them again.
+    // Annealing improves small groups at less expense than bisecting them again.
     const bool is_small = level == 0 && traffic_.ranks() < 16 * inner.count();
     divide(traffic_, inner, level + 1 < count ? &levels_[level + 1] : nullptr,
            {.tries = budget_.tries,

@@ -5,7 +5,7 @@ endforeach()
 set_tests_properties(cli.limits cli.out_of_memory PROPERTIES LABELS capped)
 rankfit_add_test(cli.frontier_in_1_gib LABELS capped
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scale.sh 9408 1048576)
-rankfit_add_test(cli.million_ranks_in_8_gib LABELS capped release
+rankfit_add_test(cli.million_ranks_in_8_gib LABELS capped release TIMEOUT 900
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scale.sh 125000 8388608)
 
 if(RANKFIT_WITH_HWLOC)
