@@ -40,5 +40,5 @@ foreach(mpi openmpi mpich intel mvapich)
 endforeach()
 rankfit_add_test(show.slurm LABELS slurm
   COMMAND ${PROJECT_SOURCE_DIR}/tests/rigs/slurm/run.sh ${here}/slurm.sh ${cuda})
-rankfit_add_test(show.guest LABELS vm TIMEOUT 900
+rankfit_add_test(show.guest LABELS vm release TIMEOUT 900
   COMMAND ${PROJECT_SOURCE_DIR}/tests/rigs/qemu/run.sh ${here}/guest.sh ${cuda})
