@@ -1,12 +1,11 @@
 #include "api/site/site_file.hpp"
 
-#include <yaml-cpp/yaml.h>
-
 #include <algorithm>
 #include <array>
 #include <set>
 
 #include "api/run/request.hpp"
+#include "api/site/yaml_input.hpp"
 #include "base/fail.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
@@ -84,8 +83,7 @@ class SiteFileReader {
             ? ""
             : "; the file has no-break spaces, which are not spaces to YAML";
     try {
-      std::vector<YAML::Node> documents = YAML::LoadAll(text);
-      std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
+      const std::vector<YAML::Node> documents = parse_yaml(text);
       if (documents.size() > 1) {
         line_ = documents[1].Mark().line + 1;
         refuse("a second document starts here; remove the --- before it");

@@ -87,6 +87,9 @@ BOOST_AUTO_TEST_CASE(a_mistake_is_named_with_its_line) {
            {"defaults:\xc2\xa0{mem: local}", "no-break spaces"},
            {"schema: 2", "only schema 1"},
            {"defaults: {}\n---\nnodes: []", "a second document"},
+           {",", ":1: this is not YAML: a comma"},
+           {"{defaults: {mem: local}}\n,", ":2: this is not YAML: a comma"},
+           {"defaults: {}\n---\n, nodes: []", ":3: this is not YAML"},
            {std::string(5000, '['), "this is not YAML"}}) {
     BOOST_TEST(mistake_in(text).find(words) != std::string::npos, mistake_in(text));
   }
