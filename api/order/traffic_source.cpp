@@ -1,5 +1,6 @@
 #include "api/order/traffic_source.hpp"
 
+#include <algorithm>
 #include <filesystem>
 #include <map>
 
