@@ -230,25 +230,29 @@ PlanOptions ScenarioRank::own(PlanOptions options) const {
   return options;
 }
 
+std::vector<ScenarioNode> parse_scenario(std::string_view text, const std::string& folder) {
+  const json document = parse_json(text);
+  if (!document.contains("nodes") && (!document.is_object() || document.size() != 1)) {
+    refuse("this is not a scenario: it has no \"nodes\"");
+  }
+  require_object(document, {"schema", "nodes"});
+  with_member(document, "schema", [](const json& version) {
+    if (version != 1) refuse("this rankfit reads version 1 only");
+  });
+  const auto entries = document.find("nodes");
+  if (entries == document.end() || !entries->is_array() || entries->empty())
+    refuse("\"nodes\" must be a list of one node or more");
+
+  check_total_ranks(*entries);
+  ScenarioReader reader(folder);
+  std::vector<ScenarioNode> nodes;
+  for_each_node(*entries, [&](const json& entry) { nodes.push_back(reader.read_node(entry)); });
+  return nodes;
+}
+
 std::vector<ScenarioNode> read_scenario(const std::string& path) {
   return in_context(printable(path), [&] {
-    const json document = parse_json(read_input_file(path));
-    if (!document.contains("nodes") && (!document.is_object() || document.size() != 1)) {
-      refuse("this is not a scenario: it has no \"nodes\"");
-    }
-    require_object(document, {"schema", "nodes"});
-    with_member(document, "schema", [](const json& version) {
-      if (version != 1) refuse("this rankfit reads version 1 only");
-    });
-    const auto entries = document.find("nodes");
-    if (entries == document.end() || !entries->is_array() || entries->empty())
-      refuse("\"nodes\" must be a list of one node or more");
-
-    check_total_ranks(*entries);
-    ScenarioReader reader(std::filesystem::path(path).parent_path());
-    std::vector<ScenarioNode> nodes;
-    for_each_node(*entries, [&](const json& entry) { nodes.push_back(reader.read_node(entry)); });
-    return nodes;
+    return parse_scenario(read_input_file(path), std::filesystem::path(path).parent_path());
   });
 }
 

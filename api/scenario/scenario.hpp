@@ -4,6 +4,7 @@
 #include <rankfit/options.hpp>
 #include <rankfit/sources.hpp>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace rankfit {
@@ -27,8 +28,11 @@ struct ScenarioNode {
   std::vector<ScenarioRank> ranks;  ///< of each host
 };
 
-/// Reads the format of docs/formats.md. A fault is an Error of kind input that names the file, the
-/// place in it and the cause.
+/// Parses the format of docs/formats.md. Paths in it are relative to `folder`. A fault is an Error
+/// of kind input that names its place and cause.
+std::vector<ScenarioNode> parse_scenario(std::string_view text, const std::string& folder);
+
+/// The same for a file, whose name is added to each error.
 std::vector<ScenarioNode> read_scenario(const std::string& path);
 
 }  // namespace rankfit
