@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from ctypes import c_int, c_int64
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ._call import Call
@@ -29,11 +31,12 @@ def reorder(
     """
     call = Call(options)
     job = Communicator(comm, call)
-    sent = {peer: size for peer, size in traffic.items() if peer != job.mpi.PROC_NULL}
-    peers = (c_int * len(sent))(*map(c_number, sent))
-    sizes = (c_int64 * len(sent))(*(c_number(int(size), 64) for size in sent.values()))
-    order = call.make(ORDER, library.rankfit_order_create, job, len(sent), peers, sizes)
-    return _renumbered(comm, order)
+    create = partial(call.make, ORDER, library.rankfit_order_create, job)
+    with _failing_together(create, lists=2):
+        sent = {peer: size for peer, size in traffic.items() if peer != job.mpi.PROC_NULL}
+        peers = (c_int * len(sent))(*map(c_number, sent))
+        sizes = (c_int64 * len(sent))(*(c_number(int(size), 64) for size in sent.values()))
+    return _renumbered(comm, create(len(sent), peers, sizes))
 
 
 def cart_create(
@@ -48,27 +51,34 @@ def cart_create(
 
     `face_bytes` has what a rank sends a neighbour along each axis, by default the same.
     """
-    axes = len(dims)
-    if periods is None or isinstance(periods, bool):
-        periods = [bool(periods)] * axes
-    faces = [1] * axes if face_bytes is None else face_bytes
-    if len(periods) != axes or len(faces) != axes:
-        raise Error("input", f"periods and face_bytes need a value for each of the {axes} axes")
     call = Call(options)
-    order = call.make(
-        ORDER,
-        library.rankfit_order_create_cart,
-        Communicator(comm, call),
-        axes,
-        (c_int * axes)(*map(c_number, dims)),
-        (c_int * axes)(*map(bool, periods)),
-        (c_int64 * axes)(*(c_number(int(size), 64) for size in faces)),
-    )
-    renumbered = _renumbered(comm, order)
+    create = partial(call.make, ORDER, library.rankfit_order_create_cart, Communicator(comm, call))
+    with _failing_together(create, lists=3):
+        axes = len(dims)
+        if periods is None or isinstance(periods, bool):
+            periods = [bool(periods)] * axes
+        faces = [1] * axes if face_bytes is None else face_bytes
+        if len(periods) != axes or len(faces) != axes:
+            raise Error("input", f"periods and face_bytes need a value for each of the {axes} axes")
+        lengths = (c_int * axes)(*map(c_number, dims))
+        wraps = (c_int * axes)(*map(bool, periods))
+        sizes = (c_int64 * axes)(*(c_number(int(size), 64) for size in faces))
+    renumbered = _renumbered(comm, create(axes, lengths, wraps, sizes))
     try:
         return renumbered.Create_cart(dims, periods, reorder=False)
     finally:
         renumbered.Free()
+
+
+@contextmanager
+def _failing_together(create: Callable[..., Handle], lists: int) -> Iterator[None]:
+    """The other ranks wait in `create`. If the block raises, a negative count fails them too."""
+    try:
+        yield
+    except Exception:
+        with suppress(Error):
+            create(-1, *[None] * lists)
+        raise
 
 
 def _renumbered(comm: MPI.Intracomm, order: Handle) -> MPI.Intracomm:

@@ -112,6 +112,8 @@ def test_mpi4py(mpi: str, installed: Installed) -> None:
     assert_apart([rank["mask"] for rank in ranks])
     assert len({rank["placement"]["gpus"][0]["id"] for rank in ranks}) == 2
     assert [rank["interrupted"] for rank in ranks] == [True, False]
+    assert ranks[0]["bad_lists"] == [["input", 1], ["input", 1]]
+    assert ranks[1]["bad_lists"] == ["TypeError", ["input", None]]
     for number, rank in enumerate(ranks):
         assert rank["placement"]["rank"] == rank["placement"]["local_rank"] == number
         assert rank["mask"] == rank["placement"]["cpus"]

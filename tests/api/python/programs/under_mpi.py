@@ -11,11 +11,13 @@ from mpi4py import MPI
 import rankfit
 
 
-def failure_of(comm: MPI.Comm, **options: Any) -> object:
+def failure_of(function: Any, *arguments: Any, **options: Any) -> object:
     try:
-        return rankfit.place(comm, **options)
+        return function(*arguments, **options)
     except rankfit.Error as error:
         return [error.kind, error.rank]
+    except TypeError:
+        return "TypeError"
 
 
 def is_interrupted() -> bool:
@@ -34,8 +36,8 @@ def is_interrupted() -> bool:
 
 world = MPI.COMM_WORLD
 report: dict[str, object] = {"rank": world.rank}
-report["failure"] = failure_of(world, nics_per_rank="many" if world.rank == 1 else 1)
-report["null"] = failure_of(MPI.COMM_NULL)
+report["failure"] = failure_of(rankfit.place, world, nics_per_rank="many" if world.rank == 1 else 1)
+report["null"] = failure_of(rankfit.place, MPI.COMM_NULL)
 me = rankfit.place(world, cpus="divide", oversubscribe=True)
 report["placement"] = json.loads(me.to_json())
 if "launched" in sys.argv:
@@ -44,6 +46,10 @@ me.apply()
 report["mask"] = sorted(os.sched_getaffinity(0))
 report["audited"] = [rank.rank for rank in rankfit.audit(world).ranks]
 
+report["bad_lists"] = [
+    failure_of(rankfit.reorder, world, {"first" if world.rank == 1 else 0: 1}),
+    failure_of(rankfit.cart_create, world, [world.size], [True] * (2 if world.rank == 1 else 1)),
+]
 renumbered = rankfit.reorder(world, {world.rank ^ 1: 1000, MPI.PROC_NULL: 1})
 report["new_rank"] = renumbered.rank
 cart = rankfit.cart_create(world, [world.size // 2, 2], [True, False], face_bytes=[1, 1000])
