@@ -12,9 +12,10 @@ printf 'node%s\n' 0 1 0 1 0 1 0 1 >slots
 lines=$(sed -n '/^mpirun --mca pml_monitoring_enable/,/^rankfit order/p' "$RANKFIT_SOURCE/docs/order.md")
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_orte_set_default_slots=8
 export OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1
+export OMPI_MCA_oob_tcp_if_include=lo # the namespace has no other interface
 export ASAN_OPTIONS=detect_leaks=0
 expect_exit 0 "8 ranks on 2 nodes" \
-  env PATH="$work:$PATH" unshare --net --map-root-user bash -ec "ip link set lo up; $lines"
+  env PATH="$work:$PATH" "$RANKFIT_SOURCE/tests/rigs/loopback.sh" bash -ec "$lines"
 
 crossing=$(awk '$1 ~ /^[EISR]$/ && $2 % 2 != $3 % 2 { sum += $4 } END { print sum }' traffic.*.prof)
 ((crossing > 0)) || fail "nothing was recorded"

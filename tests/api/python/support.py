@@ -101,12 +101,9 @@ class Installation:
 
     def shell(self, line: str, **variables: str) -> str:
         """Runs the line in the environment's folder, with no network but loopback."""
-        isolate = ["unshare", "--net", *([] if os.geteuid() == 0 else ["--map-root-user"])]
-        if subprocess.run([*isolate, "ip", "link", "set", "lo", "up"]).returncode != 0:
-            pytest.skip("needs unshare, ip, and the right to make namespaces")
-        script = f"ip link set lo up && {line}"
+        loopback = SOURCE / "tests/rigs/loopback.sh"
         env = {**self.variables(), **variables}
-        return run(*isolate, "timeout", 300, "sh", "-c", script, env=env, cwd=self.folder)
+        return run(loopback, "timeout", 300, "sh", "-c", line, env=env, cwd=self.folder)
 
     def reports(self, line: str, **variables: str) -> list[Any]:
         """The lines of JSON that a job's ranks print, in rank order."""

@@ -19,7 +19,7 @@ expect_lands() {
 
 # The MPI rig names the hosts itself, so a host file is tried without it.
 agent=$RANKFIT_SOURCE/tests/rigs/mpi/enter_node.sh
-on_loopback() { unshare --net --map-root-user bash -c 'ip link set lo up && exec "$@"' bash "$@"; }
+on_loopback() { "$RANKFIT_SOURCE/tests/rigs/loopback.sh" "$@"; }
 
 case $1 in
   openmpi)

@@ -6,12 +6,13 @@ source "$RANKFIT_SOURCE/tests/cli/show/lib.sh"
 source "$RANKFIT_SOURCE/tools/conda.sh"
 need_two_cores
 prefix=$(conda_environment "$1")
-unshare --net --map-root-user true || skip "this test needs a network namespace"
+loopback=$RANKFIT_SOURCE/tests/rigs/loopback.sh
+"$loopback" true || exit
 export PATH=$prefix/bin:$PATH I_MPI_ROOT=$prefix I_MPI_PIN=off I_MPI_HYDRA_IFACE=lo
 
 # on_loopback LINE: runs it where there is no other network.
 on_loopback() {
-  unshare --net --uts --map-root-user bash -c "ip link set lo up && hostname localhost && $1"
+  "$loopback" unshare --uts bash -c "hostname localhost && $1"
 }
 
 table=$(on_loopback "mpiexec -n 2 --bind-to none $(printf %q "$RANKFIT") show --check") && fail "$table"

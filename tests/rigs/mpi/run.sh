@@ -7,20 +7,11 @@
 set -euo pipefail
 rig=$(dirname "$(realpath "$0")")
 
-if [[ ${1:-} != --inside ]]; then
-  isolate=(unshare --net)
-  ((EUID == 0)) || isolate+=(--map-root-user)
-  if ! "${isolate[@]}" --uts ip link set lo up; then
-    echo "skipped: the rig needs unshare, ip, and the right to make namespaces"
-    exit 77
-  fi
-  exec "${isolate[@]}" "$0" --inside "$@"
-fi
+[[ ${1:-} == --inside ]] || exec "$rig/../loopback.sh" "$0" --inside "$@"
 
 mpi=${2:?openmpi or mpich}
 IFS=, read -ra slots <<<"${3:?ranks of each node}"
 shift 3
-ip link set lo up
 hosts=
 ranks=0
 for node in "${!slots[@]}"; do
