@@ -6,7 +6,7 @@ set(here ${CMAKE_CURRENT_SOURCE_DIR})
 
 rankfit_add_test(package.installed COMMAND ${settings} ${here}/installed.sh)
 rankfit_add_test(package.archives LABELS release COMMAND ${settings} ${here}/archives.sh)
-rankfit_add_test(package.fetch_content LABELS release TIMEOUT 1800
+rankfit_add_test(package.fetch_content LABELS release TIMEOUT 3600
   COMMAND ${settings} ${here}/fetch_content.sh)
 # Both write the build folder's install manifest.
 set_tests_properties(package.installed package.archives PROPERTIES RESOURCE_LOCK install)

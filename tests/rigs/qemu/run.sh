@@ -12,7 +12,8 @@
 #
 # The guest sees /usr, /etc, this project, the current folder, the folder of $RANKFIT and each
 # shared FOLDER at their own paths and read-only; all else is empty and writable. It inherits
-# RANKFIT, RANKFIT_SOURCE and each variable NAME.
+# RANKFIT, RANKFIT_SOURCE and each variable NAME. It is stopped after GUEST_TIMEOUT seconds, by
+# default 900.
 set -euo pipefail
 rig=$(dirname "$(realpath "$0")")
 shares=(/usr /etc "$(realpath "$rig/../../..")" "$PWD")
