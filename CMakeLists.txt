@@ -14,6 +14,7 @@ option(RANKFIT_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(RANKFIT_FUZZ "Link the fuzz targets with libFuzzer" OFF)
 option(RANKFIT_WERROR "Treat compiler warnings as errors" OFF)
 set(RANKFIT_CORPUS "" CACHE PATH "Folder with machines/ and check/; tests that need it skip without")
+set(RANKFIT_TIMEOUT_FACTOR 1 CACHE STRING "Multiplies the time limits of tests, for slow builds")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

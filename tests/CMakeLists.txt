@@ -13,9 +13,10 @@ function(rankfit_add_test name)
   if(NOT arg_TIMEOUT)
     set(arg_TIMEOUT 300)
   endif()
+  math(EXPR timeout "${arg_TIMEOUT} * ${RANKFIT_TIMEOUT_FACTOR}")
   add_test(NAME ${name} COMMAND ${arg_COMMAND})
   set_tests_properties(${name} PROPERTIES
-    LABELS "${arg_LABELS}" TIMEOUT ${arg_TIMEOUT} SKIP_RETURN_CODE 77
+    LABELS "${arg_LABELS}" TIMEOUT ${timeout} SKIP_RETURN_CODE 77
     ENVIRONMENT "RANKFIT_CORPUS=${RANKFIT_CORPUS};RANKFIT=$<TARGET_FILE:rankfit_command>;RANKFIT_SOURCE=${PROJECT_SOURCE_DIR}")
 endfunction()
 

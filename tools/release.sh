@@ -10,7 +10,7 @@ source tools/build.sh
 source tools/conda.sh
 
 # Other toolchains only have to compile it and agree, so they do not optimise.
-unoptimised=(-DCMAKE_CXX_FLAGS_RELEASE=-O0 -DRANKFIT_BUILD_BENCHMARKS=OFF)
+unoptimised=(-DCMAKE_CXX_FLAGS_RELEASE=-O0 -DRANKFIT_BUILD_BENCHMARKS=OFF -DRANKFIT_TIMEOUT_FACTOR=5)
 
 slow_tests() {
   need gromacs lammps # for the recipes of docs/jobs.md
