@@ -11,7 +11,8 @@ export STAND_IN_GPUS=0000:43:00.0,0000:44:00.0,0000:83:00.0,0000:84:00.0
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_orte_tmpdir_base=$work UCX_TLS=self,sm
 export OMPI_MCA_oob_tcp_if_include=lo
-export ASAN_OPTIONS=detect_leaks=0 # both MPIs leak at exit
+# Both MPIs leak at exit.
+export ASAN_OPTIONS="detect_leaks=0:suppressions='$RANKFIT_SOURCE/tests/cli/run/launchers/asan.supp'"
 export RANKFIT_FARM_DIR=$work
 unset RANKFIT_TOPOLOGY OMP_NUM_THREADS CUDA_VISIBLE_DEVICES
 
