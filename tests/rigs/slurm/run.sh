@@ -23,9 +23,9 @@ nodes=("$(hostname -s)")
 [[ -z ${SLURM_RIG_NODES:-} ]] || mapfile -t nodes < <(seq -f node%g 0 $((SLURM_RIG_NODES - 1)))
 cluster=$(mktemp -d)
 daemons=()
+# Asked to end, slurmd can wait for ever on a munged that is ending too.
 stop() {
-  kill "${daemons[@]}" 2>/dev/null || true
-  wait
+  { kill -KILL "${daemons[@]}" && wait; } 2>/dev/null || true
   rm -rf "$cluster"
 }
 trap stop EXIT
