@@ -7,17 +7,18 @@ target_link_libraries(rankfit_test_support PUBLIC rankfit_base fmt::fmt Boost::u
 target_link_libraries(rankfit_test_main PUBLIC rankfit_test_support)
 
 # Registers a command as a test. It finds the corpus and the command in its environment, and exits
-# with 77 to be reported as skipped.
+# with 77 to be reported as skipped. A guest that it boots has the same time limit as the test.
 function(rankfit_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "TIMEOUT" "COMMAND;LABELS")
   if(NOT arg_TIMEOUT)
     set(arg_TIMEOUT 300)
   endif()
   math(EXPR timeout "${arg_TIMEOUT} * ${RANKFIT_TIMEOUT_FACTOR}")
+  set(environment RANKFIT_CORPUS=${RANKFIT_CORPUS} RANKFIT=$<TARGET_FILE:rankfit_command>
+    RANKFIT_SOURCE=${PROJECT_SOURCE_DIR} GUEST_TIMEOUT=${timeout})
   add_test(NAME ${name} COMMAND ${arg_COMMAND})
   set_tests_properties(${name} PROPERTIES
-    LABELS "${arg_LABELS}" TIMEOUT ${timeout} SKIP_RETURN_CODE 77
-    ENVIRONMENT "RANKFIT_CORPUS=${RANKFIT_CORPUS};RANKFIT=$<TARGET_FILE:rankfit_command>;RANKFIT_SOURCE=${PROJECT_SOURCE_DIR}")
+    LABELS "${arg_LABELS}" TIMEOUT ${timeout} SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
 endfunction()
 
 # Builds the Boost.Test program test_<name>, and registers each of its SUITES as a test.

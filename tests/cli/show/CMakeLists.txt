@@ -42,4 +42,4 @@ rankfit_add_test(show.slurm LABELS slurm
   COMMAND ${PROJECT_SOURCE_DIR}/tests/rigs/slurm/run.sh ${here}/slurm.sh ${cuda})
 # The limit allows for sharing the cores with a slow test that compiles on all of them.
 rankfit_add_test(show.guest LABELS vm release TIMEOUT 3600 COMMAND
-  env GUEST_TIMEOUT=3600 ${PROJECT_SOURCE_DIR}/tests/rigs/qemu/run.sh ${here}/guest.sh ${cuda})
+  ${PROJECT_SOURCE_DIR}/tests/rigs/qemu/run.sh ${here}/guest.sh ${cuda})
