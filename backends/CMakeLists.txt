@@ -3,9 +3,9 @@ if(RANKFIT_WITH_HWLOC)
 else()
   set(left_out "hwloc/(child|devices|helper/|hwloc|library|links|messages|objects|plain_xml|serve|synthetic)")
 endif()
-# The MPI communicator is built with the MPI entry points, in api/mpi/.
+# The MPI communicator is built with the MPI entry points, in bindings/c/mpi/.
 rankfit_component(backends EXCEPT "/(mpi|simulated|fake)/|${left_out}"
-  PUBLIC rankfit_core pugixml::pugixml
+  PUBLIC rankfit_formats pugixml::pugixml
   PRIVATE Boost::headers Threads::Threads ${CMAKE_DL_LIBS})
 set(helpers ${CMAKE_INSTALL_FULL_LIBEXECDIR}/rankfit)
 file(RELATIVE_PATH lib_to_helpers ${CMAKE_INSTALL_FULL_LIBDIR} ${helpers})

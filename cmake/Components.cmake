@@ -17,23 +17,28 @@ if(RANKFIT_WERROR)
 endif()
 
 # The static library rankfit_<name>, made of the sources under FOLDERS (by default this one) whose
-# paths do not match EXCEPT. The folder's include/ holds the public headers; private ones are
+# paths do not match EXCEPT. Each folder's include/ holds the public headers; private ones are
 # included by their path from the project's root.
 function(rankfit_component name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "EXCEPT" "FOLDERS;PUBLIC;PRIVATE")
   if(NOT arg_FOLDERS)
     set(arg_FOLDERS .)
   endif()
+  set(includes "")
+  foreach(folder IN ITEMS . ${arg_FOLDERS})
+    get_filename_component(folder ${folder}/include ABSOLUTE)
+    if(EXISTS ${folder} AND NOT folder IN_LIST includes)
+      list(APPEND includes ${folder})
+    endif()
+  endforeach()
   list(TRANSFORM arg_FOLDERS APPEND /*.cpp)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${arg_FOLDERS})
   if(arg_EXCEPT)
     list(FILTER sources EXCLUDE REGEX "${arg_EXCEPT}")
   endif()
   add_library(rankfit_${name} STATIC ${sources})
-  target_include_directories(rankfit_${name} PUBLIC ${PROJECT_SOURCE_DIR})
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/include)
-    target_include_directories(rankfit_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/include)
-  endif()
+  target_include_directories(rankfit_${name} PUBLIC ${PROJECT_SOURCE_DIR} ${includes})
+  set_target_properties(rankfit_${name} PROPERTIES RANKFIT_PUBLIC_HEADERS "${includes}")
   target_link_libraries(rankfit_${name} PUBLIC ${arg_PUBLIC} PRIVATE fmt::fmt ${arg_PRIVATE})
 
   # A unity build compiles the sources of each subfolder together.

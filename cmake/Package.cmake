@@ -25,11 +25,11 @@ function(rankfit_library name)
   foreach(component IN LISTS arg_COMPONENTS)
     target_sources(${target} PRIVATE $<TARGET_OBJECTS:rankfit_${component}>)
     target_link_libraries(${target} PRIVATE rankfit_${component})
-    get_target_property(folder rankfit_${component} SOURCE_DIR)
-    if(EXISTS ${folder}/include)
-      target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${folder}/include>)
-      install(DIRECTORY ${folder}/include/ TYPE INCLUDE)
-    endif()
+    get_target_property(folders rankfit_${component} RANKFIT_PUBLIC_HEADERS)
+    foreach(folder IN LISTS folders)
+      target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${folder}>)
+      install(DIRECTORY ${folder}/ TYPE INCLUDE)
+    endforeach()
   endforeach()
   install(TARGETS ${target} EXPORT ${target} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
   install(EXPORT ${target} NAMESPACE rankfit:: FILE ${arg_FILE}-targets.cmake
@@ -49,7 +49,7 @@ function(rankfit_pkgconfig library description)
 endfunction()
 
 rankfit_library(rankfit FILE rankfit DESCRIPTION "${PROJECT_DESCRIPTION}"
-  COMPONENTS base topology transport core backends api c c_handles
+  COMPONENTS base topology transport core formats backends api c c_handles
   PUBLIC $<BUILD_INTERFACE:cereal::cereal>)
 add_dependencies(rankfit_shared_rankfit rankfit_gpu_query)
 install(TARGETS rankfit_gpu_query DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/rankfit)
@@ -63,7 +63,8 @@ if(RANKFIT_WITH_MPI)
     DESCRIPTION "The MPI and C entry points of rankfit; build with your MPI's compiler wrapper"
     COMPONENTS mpi c_handles
     PUBLIC rankfit::rankfit $<BUILD_INTERFACE:MPI::MPI_CXX>)
-  install(FILES api/fortran/rankfit.f90 DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/rankfit)
+  install(FILES bindings/fortran/rankfit.f90 bindings/fortran/reorder.f90
+          DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/rankfit)
   include(${package_templates}/Version0.1.cmake)
 endif()
 

@@ -18,6 +18,6 @@ fi
 mkdir -p "$2"
 rm -f "$2"/rankfit_hpc-*.whl
 "$PYTHON" -m pip wheel --quiet --disable-pip-version-check --no-index --no-deps --no-build-isolation \
-  --config-settings=cmake.source-dir=api/python/wheel \
+  --config-settings=cmake.source-dir=bindings/python/wheel \
   --config-settings=cmake.define.RANKFIT_BUILD="$(realpath "$1")" --wheel-dir "$2" "$root"
 ls "$2"/rankfit_hpc-*.whl

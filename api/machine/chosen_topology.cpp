@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <rankfit/load_topology.hpp>
 
-#include "api/machine/linux_machine.hpp"
+#include "backends/topology_source/live/linux_machine.hpp"
 #include "backends/topology_source/nccl/nccl.hpp"
 #include "backends/topology_source/sysfs/sysfs.hpp"
 #include "backends/topology_source/xml.hpp"

@@ -3,11 +3,9 @@
 #include <rankfit/topology.hpp>
 #include <string>
 
-namespace rankfit {
+#include "backends/topology_source/live/linux_machine.hpp"
 
-/// Whether to read the links between this machine's GPUs, which starts NVML and takes many files of
-/// KFD. The links of any other source are always read.
-enum class Links { skip, read };
+namespace rankfit {
 
 /// The machine that `option` (--topology) names, else the one in RANKFIT_TOPOLOGY, else this one.
 /// An NCCL file in the variable is laid over this machine. An error in its source names the

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <rankfit/load_topology.hpp>
 
-#include "api/machine/linux_machine.hpp"
+#include "backends/topology_source/live/linux_machine.hpp"
 #include "backends/topology_source/hwloc/hwloc.hpp"
 #include "backends/topology_source/nccl/nccl.hpp"
 #include "backends/topology_source/preset/presets.hpp"

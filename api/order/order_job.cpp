@@ -13,9 +13,9 @@
 #include "base/posix/files.hpp"
 #include "base/text.hpp"
 #include "core/launch/host_list.hpp"
-#include "core/launch/hostfile.hpp"
+#include "formats/hosts/hostfile.hpp"
 #include "core/order/locate.hpp"
-#include "core/order/slots_file.hpp"
+#include "formats/network/slots_file.hpp"
 
 namespace rankfit::order {
 namespace {

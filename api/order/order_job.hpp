@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/order/grid.hpp"
-#include "core/order/mapper.hpp"
+#include "core/order/job.hpp"
 
 namespace rankfit::order {
 
@@ -26,16 +26,6 @@ struct OrderRequest {
   PlanOptions placement;
   std::vector<std::int64_t> distances;
   std::vector<OptionSetting> given;  ///< the command line, which no default overrides
-};
-
-/// A job's traffic and slots.
-struct OrderJob {
-  Traffic traffic;
-  Slots slots;
-  bool hosts_are_named = true;  ///< else they are node0, node1 and so on
-  std::vector<Host> hosts;      ///< with `plan`, where the slots come from one
-  std::optional<Plan> plan;
-  std::vector<std::string> notes;
 };
 
 /// Reads the request's files. Options that contradict one another are an Error of kind input.

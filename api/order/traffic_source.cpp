@@ -7,7 +7,7 @@
 #include "base/fail.hpp"
 #include "base/posix/files.hpp"
 #include "base/text.hpp"
-#include "core/order/traffic_file.hpp"
+#include "formats/traffic/traffic_file.hpp"
 
 namespace rankfit::order {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <rankfit/plan.hpp>
 
-#include "core/launch/hostfile.hpp"
+#include "formats/hosts/hostfile.hpp"
 
 namespace rankfit {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "api/svg/machine_svg.hpp"
+#include "formats/svg/machine_svg.hpp"
 #include "core/audit/finding_set.hpp"
 
 namespace rankfit {

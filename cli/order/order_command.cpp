@@ -1,6 +1,7 @@
 #include <memory>
 
-#include "api/order/order_output.hpp"
+#include "formats/order/order_output.hpp"
+#include "api/order/order_job.hpp"
 #include "base/fail.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"

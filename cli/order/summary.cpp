@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "api/order/order_output.hpp"
+#include "formats/order/order_output.hpp"
 #include "base/text.hpp"
 #include "cli/output/table.hpp"
 

@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "api/documents/plan_document.hpp"
+#include "formats/documents/plan_document.hpp"
 #include "api/machine/chosen_topology.hpp"
 #include "api/plan/load_hosts.hpp"
 #include "api/site/plan.hpp"
-#include "api/svg/machine_svg.hpp"
+#include "formats/svg/machine_svg.hpp"
 #include "base/fail.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
@@ -13,7 +13,7 @@
 #include "cli/options/given.hpp"
 #include "cli/output/plan_table.hpp"
 #include "cli/output/terminal.hpp"
-#include "core/launch/exports.hpp"
+#include "formats/launchers/exports.hpp"
 #include "core/options/placement_options.hpp"
 
 namespace rankfit::cli {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "api/documents/plan_document.hpp"
+#include "formats/documents/plan_document.hpp"
 #include "base/text.hpp"
 #include "cli/output/plan_table.hpp"
 #include "cli/output/table.hpp"

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "api/documents/plan_document.hpp"
+#include "formats/documents/plan_document.hpp"
 #include "api/show/remedy.hpp"
 #include "cli/show/render.hpp"
 

@@ -1,6 +1,6 @@
 #include <climits>
 
-#include "api/documents/plan_document.hpp"
+#include "formats/documents/plan_document.hpp"
 #include "api/scenario/simulation.hpp"
 #include "base/fail.hpp"
 #include "cli/commands.hpp"

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "api/machine/chosen_topology.hpp"
-#include "api/svg/machine_svg.hpp"
+#include "formats/svg/machine_svg.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/output/terminal.hpp"

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <rankfit/paths.hpp>
 
-#include "api/documents/topo_links.hpp"
+#include "formats/documents/topo_links.hpp"
 #include "base/text.hpp"
 #include "cli/topo/topo.hpp"
 

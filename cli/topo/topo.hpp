@@ -3,7 +3,7 @@
 #include <rankfit/topology.hpp>
 #include <string>
 
-#include "api/documents/topo_document.hpp"
+#include "formats/documents/topo_document.hpp"
 
 namespace rankfit::cli {
 

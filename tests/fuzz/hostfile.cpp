@@ -1,9 +1,9 @@
-// links: rankfit_core
+// links: rankfit_formats
 #include <cstdint>
 #include <cstdlib>
 #include <rankfit/error.hpp>
 
-#include "core/launch/hostfile.hpp"
+#include "formats/hosts/hostfile.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace rankfit;

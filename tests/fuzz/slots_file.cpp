@@ -1,5 +1,5 @@
-// links: rankfit_core
-#include "core/order/slots_file.hpp"
+// links: rankfit_formats
+#include "formats/network/slots_file.hpp"
 
 #include <algorithm>
 #include <cstdint>

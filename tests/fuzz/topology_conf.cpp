@@ -1,4 +1,4 @@
-// links: rankfit_core
+// links: rankfit_formats
 #include <cstdint>
 #include <cstdlib>
 #include <rankfit/error.hpp>

@@ -1,5 +1,5 @@
-// links: rankfit_core
-#include "core/order/traffic_file.hpp"
+// links: rankfit_formats
+#include "formats/traffic/traffic_file.hpp"
 
 #include <cstdint>
 #include <cstdlib>

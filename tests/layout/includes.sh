@@ -9,13 +9,15 @@ declare -A may_use=(
   [topology]="base topology"
   [transport]="base transport"
   [core]="base topology transport core"
-  [backends]="base topology transport core backends"
-  [api]="base topology transport core backends api"
-  [cli]="base topology transport core backends api cli"
+  [formats]="base topology transport core formats"
+  [backends]="base topology transport core formats backends"
+  [api]="base topology transport core formats backends api"
+  [bindings]="base topology transport core formats backends api bindings"
+  [cli]="base topology transport core formats backends api cli"
 )
 adapters='include(/rankfit)?|communicator(/(mpi|socket|simulated))?|process(/fake)?'
-adapters+='|device_source(/(cuda|hip|nvml|procfs|fake))?'
-adapters+='|topology_source(/(sysfs|hwloc|nccl|nvml|preset|fake))?'
+adapters+='|device_source(/(cuda|hip|nvml|procfs|live|fake))?'
+adapters+='|topology_source(/(sysfs|hwloc|nccl|nvml|preset|live|fake))?'
 system_headers='<(unistd\.h|fcntl\.h|dlfcn\.h|sched\.h|sys/.*|filesystem|fstream|iostream|cstdio|mpi\.h|hwloc\.h)>'
 
 # Prints each breach in the tree under the current folder.
@@ -33,7 +35,7 @@ breaches() {
   done < <(grep -rEo '^#include ("[^"]+|<rankfit/[^>]+)' "${!may_use[@]}")
 
   grep -rE --exclude-dir=posix "^#include ($system_headers|\"base/posix/)|getenv" \
-    base topology transport core || true
+    base topology transport core formats || true
   find backends -mindepth 1 -maxdepth 2 -type d | grep -vE "^backends/($adapters)$" || true
   grep -rE '^#include ("|<(boost|hwloc|cuda|hip|fmt|nlohmann))' --include='*.h' --include='*.hpp' \
     "${!may_use[@]}" | grep -E '^[^:]*/include/rankfit/' || true

@@ -4,7 +4,7 @@ set(examples ${PROJECT_SOURCE_DIR}/docs/examples)
 
 # Compiles with that MPI's own Fortran wrapper, so the project itself needs no Fortran compiler.
 function(rankfit_fortran_program name source mpi)
-  set(module ${PROJECT_SOURCE_DIR}/api/fortran/rankfit.f90)
+  set(module ${PROJECT_SOURCE_DIR}/bindings/fortran/rankfit.f90)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/${name}.objects)
   get_filename_component(stem ${source} NAME_WE)
   set(objects ${folder}/rankfit.o ${folder}/${stem}.o)

@@ -1,7 +1,7 @@
 include(${PROJECT_SOURCE_DIR}/tests/rigs/mpi/Mpis.cmake)
 
 set(examples ${PROJECT_SOURCE_DIR}/docs/examples)
-set(module ${PROJECT_SOURCE_DIR}/api/mpi/include/rankfit/reorder.f90)
+set(module ${PROJECT_SOURCE_DIR}/bindings/fortran/reorder.f90)
 foreach(mpi IN LISTS RANKFIT_MPIS)
   set(programs "")
   foreach(source reorder.cpp ${examples}/halo.cpp ${examples}/halo.c reorder.f90 ${examples}/halo.f90)

@@ -12,5 +12,5 @@ for program in "${@:3}"; do
   expect_equal "$(awk '{ print int($2 / 4), $5 % 4 }' "$work/ranks" | sort -u | wc -l)" 4
 done
 
-constants() { grep -oE 'RANKFIT_[A-Z_]+ = [0-9]+' "$RANKFIT_SOURCE/api/mpi/include/rankfit/$1"; }
-expect_equal "$(constants reorder.f90)" "$(constants reorder.h)"
+constants() { grep -oE 'RANKFIT_[A-Z_]+ = [0-9]+' "$RANKFIT_SOURCE/bindings/$1"; }
+expect_equal "$(constants fortran/reorder.f90)" "$(constants c/mpi/include/rankfit/reorder.h)"

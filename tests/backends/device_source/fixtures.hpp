@@ -4,7 +4,7 @@
 
 #include <cstdlib>
 
-#include "api/machine/discovery.hpp"
+#include "backends/device_source/live/discovery.hpp"
 #include "backends/device_source/cuda/cuda_devices.hpp"
 #include "backends/device_source/hip/hip_devices.hpp"
 #include "tests/support/support.hpp"

@@ -6,7 +6,7 @@
 #include <rankfit/load_topology.hpp>
 #include <set>
 
-#include "api/documents/topo_document.hpp"
+#include "formats/documents/topo_document.hpp"
 #include "api/machine/chosen_topology.hpp"
 #include "backends/topology_source/sysfs/gpus.hpp"
 #include "backends/topology_source/sysfs/sysfs.hpp"

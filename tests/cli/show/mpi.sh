@@ -38,7 +38,7 @@ expect_exit 0 "3 ranks on 2 nodes" "$rig" "$own" 2,1 "$work/rankfit" show
 expect_exit 0 "3 ranks on 2 nodes" "$rig" "$other" 2,1 "$work/rankfit" show
 
 echo "A program takes the defaults, and one of the other MPI is told so"
-pick=("$RANKFIT_SOURCE/docs/examples/pick.c" -I"$RANKFIT_SOURCE"/{api,api/mpi,base}/include
+pick=("$RANKFIT_SOURCE/docs/examples/pick.c" -I"$RANKFIT_SOURCE"/{bindings/c,bindings/c/mpi,base}/include
   -L"$4" "-Wl,-rpath,$4" -lrankfit_mpi -lrankfit)
 "mpicc.$own" -o "$work/pick" "${pick[@]}"
 LD_LIBRARY_PATH=$1 STAND_IN_GPUS=0000:c1:00.0,0000:d1:00.0 RANKFIT_TOPOLOGY=preset:frontier \

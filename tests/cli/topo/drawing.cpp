@@ -1,7 +1,7 @@
 #include <rankfit/testing/presets.hpp>
 #include <set>
 
-#include "api/svg/machine_svg.hpp"
+#include "formats/svg/machine_svg.hpp"
 #include "backends/topology_source/xml.hpp"
 #include "tests/support/support.hpp"
 

@@ -1,4 +1,4 @@
-#include "core/launch/exports.hpp"
+#include "formats/launchers/exports.hpp"
 
 #include "tests/core/fixtures.hpp"
 

@@ -1,4 +1,4 @@
-#include "core/launch/hostfile.hpp"
+#include "formats/hosts/hostfile.hpp"
 
 #include "tests/core/fixtures.hpp"
 

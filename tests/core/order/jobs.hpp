@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/order/slots_file.hpp"
+#include "formats/network/slots_file.hpp"
 
 namespace rankfit::tests {
 

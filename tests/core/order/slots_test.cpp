@@ -1,5 +1,5 @@
 #include "core/launch/host_list.hpp"
-#include "core/order/launcher_files.hpp"
+#include "formats/launchers/order_files.hpp"
 #include "core/order/network.hpp"
 #include "tests/core/order/jobs.hpp"
 #include "tests/support/support.hpp"

@@ -1,5 +1,5 @@
 #include "core/order/grid.hpp"
-#include "core/order/traffic_file.hpp"
+#include "formats/traffic/traffic_file.hpp"
 #include "tests/core/order/jobs.hpp"
 #include "tests/support/support.hpp"
 

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <rankfit/topology.hpp>
+#include <string>
+
+#include "backends/topology_source/sysfs/tree.hpp"
+
+namespace rankfit {
+
+/// Whether to read the links between this machine's GPUs, which starts NVML and takes many files of
+/// KFD. The links of any other source are always read.
+enum class Links { skip, read };
+
+/// An NCCL file that says where a machine's devices sit.
+struct HintFile {
+  std::string path;
+  std::string text;
+};
+
+/// Reads a machine from the files of Linux, with NCCL's hint file where those lack locality. With a
+/// `recording`, it also gathers all that a capture needs to give the same machine.
+class LinuxMachine {
+ public:
+  explicit LinuxMachine(sysfs::Recording* recording = nullptr) : recording_(recording) {}
+
+  /// This machine. The hints are `given`, which always apply, else those of NCCL_TOPO_FILE or
+  /// NCCL's default path. A bad given file is an Error of kind input, and another is a note.
+  [[nodiscard]] MachineFacts live(Links links, const std::optional<HintFile>& given = {}) const;
+
+  /// A folder with a sys/ tree. Neither the environment nor NVML is asked.
+  [[nodiscard]] MachineFacts saved(const std::string& folder) const;
+
+ private:
+  void apply_given(const HintFile& file, MachineFacts& facts) const;
+  void apply_found(const std::string& path, MachineFacts& facts) const;
+  void record(const char* path, const std::string& text) const;
+
+  sysfs::Recording* recording_;
+};
+
+}  // namespace rankfit

@@ -1,0 +1,84 @@
+#include "bindings/c/child_devices.hpp"
+
+#include <rankfit/version.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <cereal/archives/binary.hpp>
+#include <cstring>
+#include <sstream>
+
+#include "bindings/c/gpu_answer.hpp"
+#include "backends/device_source/live/discovery.hpp"
+#include "backends/process/helper_programs.hpp"
+#include "base/fail.hpp"
+#include "base/posix/child_process.hpp"
+#include "base/posix/process_environment.hpp"
+#include "core/serialization.hpp"
+
+namespace rankfit::c {
+namespace {
+
+/// Stands in for a driver, to learn whether discovery would ask one.
+class AbsentDriver : public DeviceSource {
+ public:
+  struct Asked : std::exception {};
+
+  [[nodiscard]] VisibleGpus visible_gpus() const override { throw Asked(); }
+};
+
+std::optional<VisibleGpus> gpus_from_files(const MachineFiles& files) {
+  try {
+    return discover_gpus(files, AbsentDriver(), AbsentDriver(), DeviceDiscovery::files_first);
+  } catch (const AbsentDriver::Asked&) {
+    return std::nullopt;
+  }
+}
+
+/// Files give NVIDIA's GPUs in PCI order, but by default CUDA promises only its first ordinal.
+bool has_sure_order(const VisibleGpus& visible, const Environment& environment) {
+  return visible.gpus.size() < 2 || visible.gpus.front().vendor != Vendor::nvidia ||
+         lookup(environment, "CUDA_DEVICE_ORDER") == "PCI_BUS_ID" ||
+         lookup(environment, "CUDA_VISIBLE_DEVICES").value_or("").starts_with("GPU-");
+}
+
+std::string query_program() {
+  constexpr std::string_view name = "rankfit-gpus-" RANKFIT_VERSION_STRING;
+  if (auto path = find_helper(name)) return std::move(*path);
+  fail(ErrorKind::system, "libexec/rankfit/{} is missing from rankfit's installation", name);
+}
+
+VisibleGpus ask_driver_in_child(const std::vector<GpuId>& chosen,
+                                const std::function<bool()>& interrupted) {
+  ChildRequest request{.program = query_program(),
+                       .answer_descriptor = GpuAnswer::descriptor,
+                       .interrupted = interrupted};
+  request.words.push_back(request.program);
+  if (!chosen.empty()) request.words.push_back(to_string(chosen.front()));
+  const ChildOutcome child = run_child(std::move(request));
+  std::istringstream bytes(child.answer);
+  GpuAnswer answer;
+  try {
+    cereal::BinaryInputArchive{bytes}(answer);
+  } catch (const cereal::Exception&) {
+    fail(ErrorKind::device, "the process that asked the GPU driver ended without an answer{}{}",
+         WIFSIGNALED(child.status) ? ": " : "",
+         WIFSIGNALED(child.status) ? ::strsignal(WTERMSIG(child.status)) : "");
+  }
+  if (!answer.failure.empty()) throw Error(ErrorKind::device, answer.failure, answer.native_code);
+  return std::move(answer.visible);
+}
+
+}  // namespace
+
+VisibleGpus ChildDevices::visible_gpus() const {
+  const MachineFiles files("/", process_environment());
+  const std::optional<VisibleGpus> listed = gpus_from_files(files);
+  const auto is_chosen = [&](const VisibleGpu& gpu) { return gpu.id.pci == chosen_.front().pci; };
+  const bool has_right_vendor =
+      listed && (chosen_.empty() || std::ranges::any_of(listed->gpus, is_chosen));
+  if (has_right_vendor && has_sure_order(*listed, files.environment())) return *listed;
+  return ask_driver_in_child(chosen_, interrupted_);
+}
+
+}  // namespace rankfit::c

@@ -1,0 +1,33 @@
+#include "bindings/c/options.hpp"
+
+#include "base/fail.hpp"
+
+using namespace rankfit;
+using namespace rankfit::c;
+
+int rankfit_options_create(rankfit_options** options) {
+  return make_handle(options, [] { return RankfitOptions(); });
+}
+
+int rankfit_options_set(rankfit_options* options, const char* name, const char* value) {
+  // Settings after a failure are still taken, since they may say how to reach the other ranks.
+  const bool has_failed = options != nullptr && options->status != RANKFIT_SUCCESS;
+  return status_of(has_failed ? nullptr : options, [&] {
+    if (name == nullptr || value == nullptr) refuse("an option's name or value is null");
+    usable(options, "handle of options").request.set({name, value});
+  });
+}
+
+void rankfit_options_set_interrupt(rankfit_options* options, int (*interrupted)(void*),
+                                   void* context) {
+  if (options == nullptr) return;
+  options->request.interrupted = nullptr;
+  if (interrupted != nullptr)
+    options->request.interrupted = [=] { return interrupted(context) != 0; };
+}
+
+const char* rankfit_options_error_message(const rankfit_options* options) {
+  return message_of(options, "there is no handle of options");
+}
+
+void rankfit_options_free(rankfit_options* options) { delete options; }

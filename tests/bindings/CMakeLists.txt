@@ -1,0 +1,1 @@
+rankfit_add_subfolders()
