@@ -1,8 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
+#include <memory_resource>
 #include <span>
+#include <unordered_set>
 #include <vector>
 
 namespace rankfit {
@@ -34,32 +37,22 @@ Classes classify(int items, Hash hash, Alike alike) {
   classes.of.resize(items);
   classes.first.reserve(16);
   classes.size.reserve(16);
-  int bits = 6;
-  std::vector<int> table(std::size_t{1} << bits, -1);  // open addressing, at most a quarter full
-  const auto slot_of = [&](int item) -> int& {
-    std::size_t at = hash_in(0, hash(item)) >> (64 - bits);
-    while (table[at] >= 0 && !alike(classes.first[table[at]], item))
-      at = (at + 1) & (table.size() - 1);
-    return table[at];
-  };
+  // The first item of each class. Its nodes come from the stack while the classes are few.
+  std::array<std::byte, 4096> stack;
+  std::pmr::monotonic_buffer_resource memory(stack.data(), stack.size());
+  std::pmr::unordered_set<int, Hash, Alike> firsts(std::min(items, 1024), hash, alike, &memory);
   // Launchers number ranks in blocks, so each run of alike neighbours is looked up only once.
   for (int item = 0; item < items;) {
-    int& slot = slot_of(item);
-    if (slot < 0) {
-      slot = classes.count();
+    const auto [first, is_new] = firsts.insert(item);
+    const int found = is_new ? classes.count() : classes.of[*first];
+    if (is_new) {
       classes.first.push_back(item);
       classes.size.push_back(0);
     }
-    const int found = slot;
     const int start = item++;
     while (item < items && alike(start, item)) ++item;
     std::fill(classes.of.begin() + start, classes.of.begin() + item, found);
     classes.size[found] += item - start;
-
-    if (4 * classes.first.size() > table.size()) {
-      table.assign(std::size_t{1} << (bits += 2), -1);
-      for (int known = 0; known < classes.count(); ++known) slot_of(classes.first[known]) = known;
-    }
   }
   return classes;
 }
