@@ -1,7 +1,7 @@
 if(RANKFIT_WITH_HWLOC)
   set(left_out "hwloc/(helper/|not_built_in)")
 else()
-  set(left_out "hwloc/(child|devices|helper/|hwloc|library|links|messages|objects|plain_xml|serve|synthetic)")
+  set(left_out "hwloc/(child|devices|helper/|hwloc|library|links|objects|plain_xml|serve|synthetic)")
 endif()
 # The MPI communicator is built with the MPI entry points, in bindings/c/mpi/.
 rankfit_component(backends EXCEPT "/(mpi|simulated|fake)/|${left_out}"

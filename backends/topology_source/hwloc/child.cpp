@@ -8,7 +8,8 @@
 
 #include "backends/process/helper_programs.hpp"
 #include "backends/topology_source/hwloc/helper/helper.hpp"
-#include "backends/topology_source/hwloc/serve.hpp"
+#include "backends/topology_source/hwloc/library.hpp"
+#include "backends/topology_source/hwloc/serialization.hpp"
 #include "base/fail.hpp"
 #include "base/posix/child_process.hpp"
 #include "base/text.hpp"
@@ -60,12 +61,16 @@ MachineFacts read_in_child(Request request) {
   auto [bytes, status] = run_child({.program = helper,
                                     .words = {std::string(helper_name)},
                                     .environment = helper_environment(),
-                                    .input = to_bytes(std::move(request)),
+                                    .input = to_bytes(request),
                                     .silent = true});
-  std::optional<Answer> answer = answer_from(std::move(bytes));
-  if (!answer) fail_without_answer(status, helper);
-  if (!answer->failure.empty()) throw Error(ErrorKind::input, answer->failure);
-  return std::move(answer->facts);
+  Answer answer;
+  try {
+    answer = from_bytes<Answer>(std::move(bytes));
+  } catch (const cereal::Exception&) {
+    fail_without_answer(status, helper);
+  }
+  if (!answer.failure.empty()) throw Error(ErrorKind::input, answer.failure);
+  return std::move(answer.facts);
 }
 
 }  // namespace rankfit::hwloc

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/topology_source/hwloc/messages.hpp"
+#include "backends/topology_source/hwloc/serve.hpp"
 
 namespace rankfit::hwloc {
 

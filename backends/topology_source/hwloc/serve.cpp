@@ -6,7 +6,9 @@
 
 #include <csignal>
 
+#include "backends/topology_source/hwloc/library.hpp"
 #include "backends/topology_source/hwloc/objects.hpp"
+#include "backends/topology_source/hwloc/serialization.hpp"
 #include "base/fail.hpp"
 #include "base/posix/files.hpp"
 #include "base/text.hpp"
@@ -76,7 +78,9 @@ MachineFacts load_synthetic(const std::string& description, const Library& libra
 
 }  // namespace
 
-void serve(const Request& request, const Library& library, int pipe) {
+void serve(std::string request_bytes, int pipe) {
+  const auto request = from_bytes<Request>(std::move(request_bytes));
+  const Library library(request.library);
   detach_from_parent();
   pipe = ::fcntl(pipe, F_DUPFD, STDERR_FILENO + 1);
   ::close(STDOUT_FILENO);
@@ -88,7 +92,7 @@ void serve(const Request& request, const Library& library, int pipe) {
   } catch (const std::exception& error) {
     answer.failure = error.what();
   }
-  write_all(pipe, to_bytes(std::move(answer)), "the pipe");
+  write_all(pipe, to_bytes(answer), "the pipe");
 }
 
 }  // namespace rankfit::hwloc

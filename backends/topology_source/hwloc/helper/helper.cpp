@@ -11,9 +11,7 @@ namespace rankfit::hwloc {
 
 int run_helper() try {
   constexpr std::size_t no_limit = std::string::npos;
-  const auto request = request_from(read_to_end(STDIN_FILENO, 0, no_limit).value_or(""));
-  if (!request) return 1;
-  serve(*request, Library(request->library), STDOUT_FILENO);
+  serve(read_to_end(STDIN_FILENO, 0, no_limit).value_or(""), STDOUT_FILENO);
   return 0;
 } catch (const std::exception&) {
   return 1;
