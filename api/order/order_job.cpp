@@ -16,6 +16,7 @@
 #include "formats/hosts/hostfile.hpp"
 #include "core/order/locate.hpp"
 #include "formats/network/slots_file.hpp"
+#include "formats/network/topology_conf.hpp"
 
 namespace rankfit::order {
 namespace {
@@ -107,7 +108,7 @@ void refuse_placement_options(const PlanOptions& options) {
 void describe_nodes(const OrderRequest& request, OrderJob& job) {
   std::optional<Network> conf;
   if (!request.topology_conf.empty())
-    conf = parse_file(request.topology_conf, [](std::string_view text) { return Network(text); });
+    conf = parse_file(request.topology_conf, parse_topology_conf);
   const Network* network = conf ? &*conf : nullptr;
   const int ranks = job.traffic.ranks();
   std::vector<HostEntry> entries = host_entries(request, ranks, network);

@@ -5,40 +5,31 @@
 #include <unordered_map>
 #include <vector>
 
-#include "base/limits.hpp"
-
 namespace rankfit::order {
 
-/// The switches above each host, as a tree: of several parents, the first named counts.
+/// The switches above each host, as a tree. Switches are numbered from 0.
 class Network {
  public:
-  /// Reads Slurm's topology.conf, of switches or of blocks, or what `scontrol show topology`
-  /// prints.
-  explicit Network(std::string_view topology_conf);
+  static constexpr int no_parent = -1;
 
-  /// In the order of the file.
+  struct Attachment {
+    std::string host;
+    int leaf = 0;  ///< the switch that it is connected to
+  };
+
+  /// `parents` has the switch above each switch, and no loop. Of the attachments of one host, in
+  /// any letter case, the first counts.
+  Network(std::vector<int> parents, std::vector<Attachment> attachments);
+
+  /// In the order given.
   [[nodiscard]] const std::vector<std::string>& hosts() const { return hosts_; }
-  /// Labels of the switches from the root down, joined by dots. An unknown host is an Error.
+  /// The numbers of the switches from the root down, joined by dots. An unknown host is an Error.
   [[nodiscard]] std::string switches_above(std::string_view host) const;
 
  private:
-  struct Switch {
-    std::string name;
-    int parent = -1;
-    bool defined = false;
-  };
-
-  void read_entry(std::string_view entry);
-  int switch_named(std::string_view name);
-  std::vector<std::string> names_in(std::string_view list);
-  void check() const;
-
-  std::vector<Switch> switches_;
-  std::unordered_map<std::string, int> switch_index_;
+  std::vector<int> parents_;
   std::vector<std::string> hosts_;
   std::unordered_map<std::string, int> leaf_of_;  // by the host's name in lower case
-  std::size_t names_read_ = 0;
-  std::size_t name_bytes_left_ = limits::input_bytes;
 };
 
 }  // namespace rankfit::order

@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <rankfit/error.hpp>
 
-#include "core/order/network.hpp"
+#include "formats/network/topology_conf.hpp"
 
 // Slurm's topology.conf, and the hostlists in it.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -12,7 +12,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   for (const char* start :
        {"", "SwitchName=a Nodes=", "SwitchName=a Nodes=n\nSwitchName=b Switches="}) {
     try {
-      const order::Network network(start + text);
+      const order::Network network = order::parse_topology_conf(start + text);
       if (network.switches_above(network.hosts().back()).empty()) std::abort();
     } catch (const Error& error) {
       if (error.kind() != ErrorKind::input) std::abort();

@@ -25,6 +25,17 @@ inline order::Slots even_slots(int ranks, int ranks_a_node, int nodes_a_switch =
   return slots;
 }
 
+/// From the first slot to each of the others.
+inline std::vector<int> distances_from_first(const order::Slots& slots,
+                                             std::vector<std::int64_t> distances = {}) {
+  const order::SlotTree tree(slots, std::move(distances));
+  const std::vector<int> position_of = order::inverse(tree.slot_at());
+  std::vector<int> found;
+  for (int slot = 1; slot < tree.size(); ++slot)
+    found.push_back(static_cast<int>(tree.distance(position_of[0], position_of[slot])));
+  return found;
+}
+
 /// "0-1:5 1-2:7"
 inline std::string pairs_of(const order::Traffic& traffic) {
   std::string text;
