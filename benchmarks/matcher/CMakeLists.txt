@@ -12,7 +12,7 @@ target_include_directories(bench_lemon PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(bench_lemon SYSTEM PRIVATE ${LEMON_INCLUDE_DIR})
 target_link_libraries(bench_lemon PRIVATE ${LEMON_LIBRARY})
 
-add_executable(bench_matcher contenders.cpp heap_meter.cpp main.cpp plot.cpp problem.cpp slot_matchers.cpp)
+add_executable(bench_matcher contenders.cpp heap_meter.cpp main.cpp plot.cpp problem.cpp seat_matchers.cpp)
 target_link_libraries(bench_matcher PRIVATE bench_lemon rankfit_core rankfit_timings Boost::headers fmt::fmt)
 if(RANKFIT_BUILD_TESTS)
   rankfit_add_test(benchmarks.matchers_agree COMMAND bench_matcher --agree)

@@ -46,19 +46,19 @@ Assignment by_lemon(const CostTable& costs, const Classes& ranks, const Classes&
   for (int kind = 0; kind < gpus.count(); ++kind) add_arc(hub, hub + 1 + kind, 0);
 
   std::vector<int> flows = lemon_flow(supplies, arcs, prices);
-  std::vector<Share> shares;
+  std::vector<Allotment> allotments;
   for (std::size_t arc = 0, outlet = outlets; arc < outlets; ++arc) {
     while (flows[arc] > 0) {
       const bool through_hub = arcs[arc].second == hub;
       while (through_hub && flows[outlet] == 0) ++outlet;
       const std::size_t last = through_hub ? outlet : arc;
       const int amount = std::min(flows[arc], flows[last]);
-      shares.push_back({arcs[arc].first, arcs[last].second - hub - 1, amount});
+      allotments.push_back({arcs[arc].first, arcs[last].second - hub - 1, amount});
       flows[arc] -= amount;
       if (through_hub) flows[outlet] -= amount;
     }
   }
-  return deal(std::move(shares), ranks, gpus);
+  return deal(std::move(allotments), ranks, gpus);
 }
 
 }  // namespace

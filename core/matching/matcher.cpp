@@ -41,17 +41,18 @@ class Dealer {
   std::vector<int> turn_;
 };
 
-/// Turns shares of classes into shares of devices.
-std::vector<Share> by_device(std::span<const Share> by_class, const Classes& devices) {
+/// Turns allotments of classes into allotments of devices.
+std::vector<Allotment> by_device(std::span<const Allotment> by_class, const Classes& devices) {
   Dealer dealer(devices);
-  std::vector<Share> shares;
+  std::vector<Allotment> allotments;
   for (const auto& [group, kind, ranks] : by_class) {
     const int size = devices.size[kind];
     for (int turn = 0; turn < size && ranks >= size; ++turn)
-      shares.push_back({group, dealer.deal(kind), ranks / size});
-    for (int turn = 0; turn < ranks % size; ++turn) shares.push_back({group, dealer.deal(kind), 1});
+      allotments.push_back({group, dealer.deal(kind), ranks / size});
+    for (int turn = 0; turn < ranks % size; ++turn)
+      allotments.push_back({group, dealer.deal(kind), 1});
   }
-  return shares;
+  return allotments;
 }
 
 }  // namespace
@@ -59,16 +60,17 @@ std::vector<Share> by_device(std::span<const Share> by_class, const Classes& dev
 Matching match(const MatchProblem& problem) {
   const Classes devices = alike_devices(problem);
   const MatchingNetwork network = solved(problem, devices);
-  return {by_device(network.shares(), devices), by_device(network.partner_shares(), devices)};
+  return {by_device(network.allotments(), devices),
+          by_device(network.partner_allotments(), devices)};
 }
 
-MatchScore score(const CostTable& costs, std::span<const Share> shares, int count) {
+MatchScore score(const CostTable& costs, std::span<const Allotment> allotments, int count) {
   MatchScore total{.unplaced = count};
   std::vector<std::int64_t> loads(costs.devices(), 0);
-  for (const Share& share : shares) {
-    total.unplaced -= share.ranks;
-    total.cost += std::int64_t{share.ranks} * costs.row(share.group)[share.device];
-    loads[share.device] += share.ranks;
+  for (const Allotment& allotment : allotments) {
+    total.unplaced -= allotment.ranks;
+    total.cost += std::int64_t{allotment.ranks} * costs.row(allotment.group)[allotment.device];
+    loads[allotment.device] += allotment.ranks;
   }
   total.squared_loads =
       std::inner_product(loads.begin(), loads.end(), loads.begin(), std::int64_t{0});
@@ -78,28 +80,30 @@ MatchScore score(const CostTable& costs, std::span<const Share> shares, int coun
 std::vector<int> assign(const CostTable& costs, const Classes& ranks, std::span<const int> loads) {
   const MatchProblem problem{costs, ranks.size, static_cast<int>(ranks.of.size()), loads};
   const Classes devices = alike_devices(costs, loads);
-  return deal(solved(problem, devices).shares(), ranks, devices);
+  return deal(solved(problem, devices).allotments(), ranks, devices);
 }
 
-std::vector<int> deal(std::vector<Share> shares, const Classes& ranks, const Classes& devices) {
-  std::vector<Share*> next_share(ranks.count(), nullptr);
-  for (Share& share : std::views::reverse(shares)) next_share[share.group] = &share;
+std::vector<int> deal(std::vector<Allotment> allotments, const Classes& ranks,
+                      const Classes& devices) {
+  std::vector<Allotment*> next_allotment(ranks.count(), nullptr);
+  for (Allotment& allotment : std::views::reverse(allotments))
+    next_allotment[allotment.group] = &allotment;
 
   Dealer dealer(devices);
   std::vector<int> device_of(ranks.of.size(), -1);
   for (auto rank = ranks.of.begin(); rank != ranks.of.end();) {
     const int group = *rank;
-    Share*& share = next_share[group];
-    const auto limit =
-        rank + std::min<std::ptrdiff_t>(share != nullptr ? share->ranks : 1, ranks.of.end() - rank);
+    Allotment*& allotment = next_allotment[group];
+    const auto limit = rank + std::min<std::ptrdiff_t>(allotment != nullptr ? allotment->ranks : 1,
+                                                       ranks.of.end() - rank);
     const auto run_end =
         std::find_if(rank + 1, limit, [group](int other) { return other != group; });
     const std::span run(device_of.begin() + (rank - ranks.of.begin()), run_end - rank);
     rank = run_end;
-    if (share == nullptr) continue;
-    dealer.deal(share->device, run);
-    share->ranks -= static_cast<int>(run.size());
-    if (share->ranks == 0) ++share;
+    if (allotment == nullptr) continue;
+    dealer.deal(allotment->device, run);
+    allotment->ranks -= static_cast<int>(run.size());
+    if (allotment->ranks == 0) ++allotment;
   }
   return device_of;
 }

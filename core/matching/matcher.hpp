@@ -8,8 +8,8 @@
 namespace rankfit {
 
 struct Matching {
-  std::vector<Share> shares;          ///< in the order of their groups
-  std::vector<Share> partner_shares;  ///< likewise, if the problem has a partner
+  std::vector<Allotment> allotments;          ///< in the order of their groups
+  std::vector<Allotment> partner_allotments;  ///< likewise, if the problem has a partner
 };
 
 /// The best matching.
@@ -21,9 +21,10 @@ Matching match(const MatchProblem& problem);
 std::vector<int> assign(const CostTable& costs, const Classes& ranks,
                         std::span<const int> loads = {});
 
-/// The last step of assign(): turns shares of classes of devices, in the order of their groups,
+/// The last step of assign(): turns allotments of classes of devices, in the order of their groups,
 /// into a device for each rank.
-std::vector<int> deal(std::vector<Share> shares, const Classes& ranks, const Classes& devices);
+std::vector<int> deal(std::vector<Allotment> allotments, const Classes& ranks,
+                      const Classes& devices);
 
 /// Less is better, field by field.
 struct MatchScore {
@@ -35,6 +36,6 @@ struct MatchScore {
   auto operator<=>(const MatchScore&) const = default;
 };
 
-MatchScore score(const CostTable& costs, std::span<const Share> shares, int count);
+MatchScore score(const CostTable& costs, std::span<const Allotment> allotments, int count);
 
 }  // namespace rankfit

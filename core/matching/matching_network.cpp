@@ -107,35 +107,36 @@ void MatchingNetwork::add_partner() {
   }
 }
 
-std::vector<Share> MatchingNetwork::shares() const {
+std::vector<Allotment> MatchingNetwork::allotments() const {
   const std::span<const FlowNetwork::Arc> arcs = network_.arcs();
   // Any rank that enters the hub may leave it by any arc, so they are paired in order.
   auto hub_exit = std::ranges::find(arcs, hub_, &FlowNetwork::Arc::from);
   int paired = 0;
-  std::vector<Share> shares;
-  shares.reserve(problem_.supply.size() + devices_.first.size());
+  std::vector<Allotment> allotments;
+  allotments.reserve(problem_.supply.size() + devices_.first.size());
   for (const FlowNetwork::Arc& arc : arcs) {
     if (arc.flow == 0 || arc.from < first_group_ || arc.from >= first_class_) continue;
     const int group = arc.from - first_group_;
-    if (arc.to >= first_class_) shares.push_back({group, arc.to - first_class_, arc.flow});
+    if (arc.to >= first_class_) allotments.push_back({group, arc.to - first_class_, arc.flow});
     for (int left = arc.to == hub_ ? arc.flow : 0; left > 0;) {
       for (; paired == hub_exit->flow; ++hub_exit) paired = 0;
       const int ranks = std::min(left, hub_exit->flow - paired);
-      shares.push_back({group, hub_exit->to - first_class_, ranks});
+      allotments.push_back({group, hub_exit->to - first_class_, ranks});
       paired += ranks;
       left -= ranks;
     }
   }
-  return shares;
+  return allotments;
 }
 
-std::vector<Share> MatchingNetwork::partner_shares() const {
-  std::vector<Share> shares;
+std::vector<Allotment> MatchingNetwork::partner_allotments() const {
+  std::vector<Allotment> allotments;
   for (const FlowNetwork::Arc& arc : network_.arcs()) {
     if (arc.flow > 0 && arc.from >= first_loaded_class_ && arc.from < first_partner_group_)
-      shares.push_back({arc.to - first_partner_group_, arc.from - first_loaded_class_, arc.flow});
+      allotments.push_back(
+          {arc.to - first_partner_group_, arc.from - first_loaded_class_, arc.flow});
   }
-  return shares;
+  return allotments;
 }
 
 std::vector<bool> MatchingNetwork::could_take_more() const {

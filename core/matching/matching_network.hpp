@@ -24,10 +24,10 @@ class MatchingNetwork {
   MatchingNetwork(const MatchProblem& problem, const Classes& devices,
                   std::span<const LoadRange> ranges, Costs costs);
 
-  /// In the order of their groups. Here Share::device is a class of devices.
-  [[nodiscard]] std::vector<Share> shares() const;
+  /// In the order of their groups. Here Allotment::device is a class of devices.
+  [[nodiscard]] std::vector<Allotment> allotments() const;
   /// The same for the problem's partner.
-  [[nodiscard]] std::vector<Share> partner_shares() const;
+  [[nodiscard]] std::vector<Allotment> partner_allotments() const;
   /// For each class, whether the groups could send it one more rank if its range allowed that.
   [[nodiscard]] std::vector<bool> could_take_more() const;
 

@@ -59,7 +59,7 @@ struct MatchProblem {
 };
 
 /// Some ranks of one group, and the device that they take.
-struct Share {
+struct Allotment {
   int group = 0;
   int device = 0;
   int ranks = 0;

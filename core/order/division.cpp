@@ -43,7 +43,7 @@ class Divider {
   /// `graph` is the traffic among the ranks now in `groups`.
   void divide(Traffic graph, std::span<const Range> groups) {
     if (graph.pairs() == 0) return;
-    const std::size_t left = first_share(groups.size());
+    const std::size_t left = groups_on_left(groups.size());
     const int first = groups.front().first;
     const int size = groups[left].first - first;
     progress_.part(0, 2).report(first, traffic_.ranks());
@@ -61,13 +61,13 @@ class Divider {
   }
 
   /// Halves, or whole fifths of 25 and thirds of 9: cuts that a grid may have straight.
-  std::size_t first_share(std::size_t groups) {
+  std::size_t groups_on_left(std::size_t groups) {
     if (effort_.in_halves) return groups / 2;
-    std::vector<std::size_t> shares{groups / 2};
+    std::vector<std::size_t> counts{groups / 2};
     for (const std::size_t parts : {3, 5, 7}) {
-      if (groups % parts == 0) shares.push_back(groups / parts * (parts / 2));
+      if (groups % parts == 0) counts.push_back(groups / parts * (parts / 2));
     }
-    return shares[random_.below(shares.size())];
+    return counts[random_.below(counts.size())];
   }
 
   static std::vector<int> by_side(const Cut& cut, int size) {

@@ -13,8 +13,8 @@ struct DivisionEffort {
   bool in_halves = true;    ///< else an odd number of groups may be split less evenly
 };
 
-/// Shares the ranks of each group of `outer` among its groups of `inner`, so that few bytes pass
-/// between those. Without `outer`, it shares out all ranks.
+/// Divides the ranks of each group of `outer` among its groups of `inner`, so that few bytes pass
+/// between those. Without `outer`, it divides all ranks.
 void divide(const Traffic& traffic, const Level& inner, const Level* outer, DivisionEffort effort,
             Random& random, Arrangement& rank_at, Progress progress = {});
 

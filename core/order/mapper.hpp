@@ -9,8 +9,8 @@ namespace rankfit::order {
 
 struct MapOptions {
   bool high_effort = false;
-  bool minimize_total = false;                 ///< lets the busiest node's bytes rise
-  std::function<void(double share)> progress;  ///< told what share of the work is done
+  bool minimize_total = false;                    ///< lets the busiest node's bytes rise
+  std::function<void(double fraction)> progress;  ///< told how much of the work is done
 };
 
 struct Order {

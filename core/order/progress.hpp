@@ -4,10 +4,10 @@
 
 namespace rankfit::order {
 
-/// Reports how far a part of the work has come, as a share of the whole.
+/// Reports how far a part of the work has come, as a fraction of the whole.
 class Progress {
  public:
-  using Listener = std::function<void(double share)>;
+  using Listener = std::function<void(double fraction)>;
 
   Progress() = default;
   explicit Progress(const Listener& listener) : listener_(listener ? &listener : nullptr) {}

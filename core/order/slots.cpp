@@ -172,7 +172,7 @@ std::int64_t SlotTree::distance(int one, int other) const {
   if (node != nodes_.group_of[other] || !has_links(node)) return in_tree;
   const auto [low, high] = std::minmax(gpu_at_[one], gpu_at_[other]);
   if (low < 0) return in_tree;
-  const auto percent = [&](std::int64_t share) { return (between_hosts_ * share + 99) / 100; };
+  const auto percent = [&](std::int64_t points) { return (between_hosts_ * points + 99) / 100; };
   if (low == high) return std::min(in_tree, percent(1));
   const int table = table_of_node_[node];
   const int mbps = link_tables_[table][high][low];

@@ -4,9 +4,9 @@
 #include <array>
 #include <cmath>
 
+#include "base/text.hpp"
 #include "formats/order/order_output.hpp"
 #include "formats/svg/page.hpp"
-#include "base/text.hpp"
 
 namespace rankfit::order {
 namespace {
@@ -50,11 +50,11 @@ svg::Shape drawn(const HeatMap& map, const SlotTree& tree, std::int64_t most_byt
           map.cells[std::min(row, column) * map.side + std::max(row, column)];
       if (cell.bytes() == 0) continue;
       // A square root keeps light traffic visible beside heavy.
-      const double share = static_cast<double>(cell.bytes()) / static_cast<double>(most_bytes);
+      const double fraction = static_cast<double>(cell.bytes()) / static_cast<double>(most_bytes);
       cells += fmt::format(
           "<rect x=\"{}\" y=\"{}\" width=\"1\" height=\"1\" fill=\"{}\" opacity=\"{:.2f}\"/>\n",
           column, row, cell.between > cell.inside ? between_colour : inside_colour,
-          0.08 + 0.92 * std::sqrt(share));
+          0.08 + 0.92 * std::sqrt(fraction));
     }
   }
   const double scale = static_cast<double>(map_side) / map.side;

@@ -70,30 +70,31 @@ std::optional<RegionMatcher::Result> RegionMatcher::match(std::span<const int> f
                                       .partner = &by_rank});
   int placed = 0;
   std::int64_t cost = 0;
-  for (const auto& [region, option, ranks] : matching.shares) {
+  for (const auto& [region, option, ranks] : matching.allotments) {
     placed += ranks;
     cost += std::int64_t{ranks} * distance_part(distances_.row(region)[option]);
   }
   if (placed < count) return std::nullopt;
   // A move could take the room that a rank outside the leaves counts on.
-  if (matching.shares.back().group < tree_.leaves) balance(matching.shares, free_units);
-  return Result{cost, deal(std::move(matching.shares), std::move(matching.partner_shares))};
+  if (matching.allotments.back().group < tree_.leaves) balance(matching.allotments, free_units);
+  return Result{cost, deal(std::move(matching.allotments), std::move(matching.partner_allotments))};
 }
 
 /// The matching does not mind which of two equally near leaves a rank is in. This moves ranks to
 /// the less crowded one, or to the earlier one on a tie. No share gets smaller than the smallest.
-void RegionMatcher::balance(std::vector<Share>& shares, std::span<const int> free_units) const {
+void RegionMatcher::balance(std::vector<Allotment>& allotments,
+                            std::span<const int> free_units) const {
   std::vector<std::int64_t> ranks_in(tree_.leaves, 0);
-  for (const Share& share : shares) ranks_in[share.group] += share.ranks;
+  for (const Allotment& each : allotments) ranks_in[each.group] += each.ranks;
   const auto gains = [&](int from, int to) {
     return free_units[to] * ranks_in[from] + (to < from ? 1 : 0) >
            free_units[from] * (ranks_in[to] + 1);
   };
   for (bool moved = true; moved;) {
     moved = false;
-    for (std::size_t index = 0; index < shares.size(); ++index) {
-      for (int to = 0; to < tree_.leaves && shares[index].ranks > 0; ++to) {
-        const auto [from, option, ranks] = shares[index];
+    for (std::size_t index = 0; index < allotments.size(); ++index) {
+      for (int to = 0; to < tree_.leaves && allotments[index].ranks > 0; ++to) {
+        const auto [from, option, ranks] = allotments[index];
         if (distances_.row(to)[option] != distances_.row(from)[option]) continue;
         int movers = 0;
         for (; movers < ranks && gains(from, to); ++movers) {
@@ -101,8 +102,8 @@ void RegionMatcher::balance(std::vector<Share>& shares, std::span<const int> fre
           ++ranks_in[to];
         }
         if (movers == 0) continue;
-        shares[index].ranks -= movers;
-        shares.push_back({to, option, movers});
+        allotments[index].ranks -= movers;
+        allotments.push_back({to, option, movers});
         moved = true;
       }
     }
@@ -110,13 +111,13 @@ void RegionMatcher::balance(std::vector<Share>& shares, std::span<const int> fre
 }
 
 /// The ranks of a group take their options in order, and the ranks of an option its regions.
-std::vector<RegionChoice> RegionMatcher::deal(std::vector<Share> regions,
-                                              std::vector<Share> options) const {
-  std::ranges::sort(regions, std::greater(), &Share::group);
+std::vector<RegionChoice> RegionMatcher::deal(std::vector<Allotment> regions,
+                                              std::vector<Allotment> options) const {
+  std::ranges::sort(regions, std::greater(), &Allotment::group);
   std::vector<std::vector<int>> regions_of(open_.devices());
   for (const auto& [region, option, ranks] : regions)
     regions_of[option].insert(regions_of[option].end(), ranks, region);
-  std::ranges::sort(options, std::greater(), &Share::device);
+  std::ranges::sort(options, std::greater(), &Allotment::device);
   std::vector<std::vector<int>> options_of(groups_.count());
   for (const auto& [group, option, ranks] : options)
     options_of[group].insert(options_of[group].end(), ranks, option);

@@ -31,9 +31,9 @@ class RegionMatcher {
   [[nodiscard]] std::optional<Result> match(std::span<const int> free_units, int share) const;
 
  private:
-  void balance(std::vector<Share>& shares, std::span<const int> free_units) const;
-  [[nodiscard]] std::vector<RegionChoice> deal(std::vector<Share> regions,
-                                               std::vector<Share> options) const;
+  void balance(std::vector<Allotment>& allotments, std::span<const int> free_units) const;
+  [[nodiscard]] std::vector<RegionChoice> deal(std::vector<Allotment> regions,
+                                               std::vector<Allotment> options) const;
 
   const GpuOptions& options_;
   const RegionTree& tree_;

@@ -48,12 +48,12 @@ CostTable distance_table(const Topology& topology, const NodeGpus& node,
 }
 
 MatchScore score_of(const CostTable& costs, const Classes& ranks, std::span<const int> columns) {
-  std::vector<Share> shares;
-  shares.reserve(columns.size());
+  std::vector<Allotment> allotments;
+  allotments.reserve(columns.size());
   for (std::size_t rank = 0; rank < columns.size(); ++rank) {
-    if (columns[rank] >= 0) shares.push_back({ranks.of[rank], columns[rank], 1});
+    if (columns[rank] >= 0) allotments.push_back({ranks.of[rank], columns[rank], 1});
   }
-  return score(costs, shares, static_cast<int>(columns.size()));
+  return score(costs, allotments, static_cast<int>(columns.size()));
 }
 
 /// The table's columns are the GPUs in the order that ranks list them, so that GPUs which nothing

@@ -34,7 +34,7 @@ class SetMatching {
 
   [[nodiscard]] std::vector<GpuSet> sets() const {
     std::vector<std::vector<int>> gpus_of_group(groups_.count());
-    for (const auto& [group, gpu, ranks] : match(as_problem()).shares)
+    for (const auto& [group, gpu, ranks] : match(as_problem()).allotments)
       gpus_of_group[group].insert(gpus_of_group[group].end(), ranks, gpu);
     for (std::vector<int>& gpus : gpus_of_group) std::ranges::sort(gpus);
 

@@ -24,13 +24,13 @@ MatchScore by_brute_force(const CostTable& costs, const std::vector<int>& group_
   MatchScore best{.unplaced = count};
   std::vector<int> choice(group_of.size(), 0);
   while (next_combination(choice, std::vector(choice.size(), costs.devices() + 1))) {
-    std::vector<Share> shares;
+    std::vector<Allotment> allotments;
     for (std::size_t rank = 0; rank < choice.size(); ++rank) {
       const int device = choice[rank] - 1;
       if (device >= 0 && costs.row(group_of[rank])[device] != CostTable::forbidden)
-        shares.push_back({group_of[rank], device, 1});
+        allotments.push_back({group_of[rank], device, 1});
     }
-    if (std::ssize(shares) <= count) best = std::min(best, score(costs, shares, count));
+    if (std::ssize(allotments) <= count) best = std::min(best, score(costs, allotments, count));
   }
   return best;
 }
@@ -79,9 +79,10 @@ BOOST_AUTO_TEST_CASE(equals_brute_force_when_only_some_of_the_supply_is_wanted) 
     for (int& group : group_of) ++supply[group = dice.between(0, costs.groups() - 1)];
     const int count = dice.between(1, static_cast<int>(group_of.size()));
 
-    const std::vector<Share> shares = match({costs, supply, count}).shares;
-    for (const Share& share : shares) BOOST_REQUIRE((supply[share.group] -= share.ranks) >= 0);
-    BOOST_REQUIRE_MESSAGE(score(costs, shares, count) == by_brute_force(costs, group_of, count),
+    const std::vector<Allotment> allotments = match({costs, supply, count}).allotments;
+    for (const Allotment& allotment : allotments)
+      BOOST_REQUIRE((supply[allotment.group] -= allotment.ranks) >= 0);
+    BOOST_REQUIRE_MESSAGE(score(costs, allotments, count) == by_brute_force(costs, group_of, count),
                           "trial " << trial);
   }
 }
