@@ -65,8 +65,8 @@ if(RANKFIT_WITH_MPI)
     PUBLIC rankfit::rankfit $<BUILD_INTERFACE:MPI::MPI_CXX>)
   install(FILES bindings/fortran/rankfit.f90 bindings/fortran/reorder.f90
           DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/rankfit)
-  include(${package_templates}/Version0.1.cmake)
 endif()
+include(${CMAKE_CURRENT_LIST_DIR}/forwarding/Forwarding.cmake)
 
 install(TARGETS rankfit_command)
 if(TARGET rankfit_show_helper)

@@ -2,7 +2,7 @@
 
 /* The version of these headers. The build and the wheel take theirs from here. */
 #define RANKFIT_VERSION_MAJOR 0
-#define RANKFIT_VERSION_MINOR 2
+#define RANKFIT_VERSION_MINOR 3
 #define RANKFIT_VERSION_PATCH 0
 
 /* For #if: version 1.2.3 is 10203. */

@@ -7,7 +7,7 @@ class Rankfit(CMakePackage):
 
     # There is no public archive, so the source is a checkout: see docs/install.md.
     has_code = False
-    version("0.2.0")
+    version("0.3.0")
 
     variant("mpi", default=True, description="Build the MPI entry points")
     variant("hwloc", default=True, description="Read hwloc XML files and synthetic machines")
