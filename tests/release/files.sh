@@ -1,12 +1,14 @@
 #!/bin/bash
-# files.sh FOLDER: a released version's scenario and capture still open, and each of its commands
-# still prints every JSON field with the value that it had.
+# files.sh FOLDER: a released version's input files still open, and each of its commands still prints
+# every JSON field with the value that it had. A line of commands.txt has the name of the output,
+# any variables, and the arguments.
 # shellcheck source=tests/support/lib.sh
 source "$RANKFIT_SOURCE/tests/support/lib.sh"
-unset RANKFIT_TOPOLOGY
+unset RANKFIT_TOPOLOGY RANKFIT_OPTIONS
+export RANKFIT_CONFIG=
 cd "$work"
-tar -xzf "$1/capture.tar.gz"
-cp "$1/scenario.json" .
+cp -r "$1/." .
+tar -xzf capture.tar.gz
 
 # Messages and the suggested line may be reworded, and fields and findings may be added.
 # shellcheck disable=SC2016 # these are jq's variables
@@ -20,7 +22,9 @@ changes='
   + ([$old[0].findings[]? | finding] - [.findings[]? | finding])
   + [$old[0] | keys[] | select(in($new) | not)]'
 while read -ra words; do
-  "$RANKFIT" "${words[@]:1}" --format json >new.json
+  first=1
+  while [[ ${words[first]} == *=* ]]; do ((++first)); done
+  env "${words[@]:1:first-1}" "$RANKFIT" "${words[@]:first}" --format json >new.json
   expect_equal "${words[0]}: $(jq -c --slurpfile old "$1/outputs/${words[0]}.json" "$changes" new.json)" \
     "${words[0]}: []"
 done <"$1/commands.txt"

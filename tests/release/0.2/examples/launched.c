@@ -1,0 +1,22 @@
+#include <rankfit/core.h>
+#include <stdio.h>
+
+int main(void) {
+  rankfit_options* options = NULL;
+  rankfit_options_create(&options);
+  rankfit_options_set(options, "cpus", "divide");
+  rankfit_options_set(options, "mem", "preferred");
+
+  rankfit_placement* mine = NULL;
+  int status = rankfit_place_launched(options, &mine);
+  if (status == RANKFIT_SUCCESS) status = rankfit_apply(mine, RANKFIT_MEMORY_AS_PLACED);
+  if (status == RANKFIT_SUCCESS) {
+    printf("rank %d: GPU %s, ordinal %d, %d cores\n", rankfit_rank(mine), rankfit_gpu_id(mine, 0),
+           rankfit_gpu_ordinal(mine, 0), rankfit_core_count(mine));
+  } else {
+    fprintf(stderr, "%s error: %s\n", rankfit_error_kind(status), rankfit_error_message(mine));
+  }
+  rankfit_free(mine);
+  rankfit_options_free(options);
+  return status != RANKFIT_SUCCESS;
+}
