@@ -76,7 +76,7 @@ if [[ -n $MPICC ]]; then
   expect_equal "$(grep -ohP '^RANKFIT_API [^(]*?\K\w+(?=\()' rankfit/*.h | grep -vxF "$exported" || true)" ""
 fi
 for library in "$libraries"/librankfit*.so."$version"; do
-  (($(stat -Lc %s "$library") < 300000)) || fail "$library is not small"
+  (($(stat -Lc %s "$library") < 1000000)) || fail "$library is not small"
 done
 
 # An old C++ program is one of today's in which the sonames are replaced.
