@@ -4,7 +4,7 @@ else()
   set(left_out "hwloc/(child|devices|helper/|hwloc|library|links|objects|plain_xml|serve|synthetic)")
 endif()
 # The MPI communicator is built with the MPI entry points, in bindings/c/mpi/.
-rankfit_component(backends EXCEPT "/(mpi|simulated|fake)/|${left_out}"
+rankfit_component(backends EXCEPT "/(mpi|simulated)/|process/fake/|live/helper/|${left_out}"
   PUBLIC rankfit_formats pugixml::pugixml
   PRIVATE Boost::headers Threads::Threads ${CMAKE_DL_LIBS})
 set(helpers ${CMAKE_INSTALL_FULL_LIBEXECDIR}/rankfit)
@@ -35,7 +35,13 @@ if(RANKFIT_WITH_HWLOC)
     RANKFIT_HWLOC_LIBDIR="${hwloc_LIBDIR}" RANKFIT_HWLOC_HELPER="${helper}")
 endif()
 
+# The helper's name has the version, because it answers in a form that may change.
+add_executable(rankfit_gpu_query device_source/live/helper/main.cpp)
+rankfit_link_standalone(rankfit_gpu_query rankfit_backends)
+set_target_properties(rankfit_gpu_query PROPERTIES OUTPUT_NAME rankfit-gpus-${PROJECT_VERSION}
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/rankfit)
+
 rankfit_component(fakes
-  FOLDERS communicator/simulated device_source/fake process/fake topology_source/fake
+  FOLDERS communicator/simulated process/fake
   PUBLIC rankfit_backends
   PRIVATE Boost::context)

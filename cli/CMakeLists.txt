@@ -1,5 +1,5 @@
 rankfit_component(cli EXCEPT "^main.cpp|^show/helper/"
-  PUBLIC rankfit_scenario nlohmann_json::nlohmann_json
+  PUBLIC rankfit_simulate nlohmann_json::nlohmann_json
   PRIVATE CLI11::CLI11 yaml-cpp::yaml-cpp)
 file(RELATIVE_PATH bin_to_libexec ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR})
 target_compile_definitions(rankfit_cli PRIVATE RANKFIT_BIN_TO_LIBEXEC="${bin_to_libexec}")

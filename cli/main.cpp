@@ -2,7 +2,7 @@
 #include <new>
 #include <string_view>
 
-#include "cli/commands.hpp"
+#include "cli/command.hpp"
 #include "cli/output/terminal.hpp"
 #include "cli/parser/parser.hpp"
 #ifdef RANKFIT_HWLOC_HELPER

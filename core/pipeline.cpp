@@ -10,6 +10,7 @@
 #include "core/node/empty_node.hpp"
 #include "core/node/pattern/pattern.hpp"
 #include "core/options/placement_options.hpp"
+#include "core/options/settings.hpp"
 #include "core/options/spelling.hpp"
 #include "core/serialization.hpp"
 
@@ -27,13 +28,8 @@ struct Observation {
   }
 };
 
-Observation observe(int rank, const TopologySource& machine, const DeviceSource& devices,
-                    const PlaceOptions& options) {
-  // A rank that wants no GPU should not pay for the driver's start, nor fail with it.
-  const bool wants_gpus = options.plan.gpus_per_rank != 0;
-  return {{rank, machine.process(), wants_gpus ? devices.visible_gpus() : VisibleGpus(),
-           request_in(options.plan)},
-          options.cpu_policy,
+Observation observe(int rank, RankSources& sources, const PlaceOptions& options) {
+  return {observe_rank(rank, sources, options.plan), options.cpu_policy,
           node_options_line(options.plan)};
 }
 
@@ -53,14 +49,16 @@ RankList agreed_ranks(std::vector<Observation> observations, OptionStyle style) 
   return ranks;
 }
 
-DecidedNode decide_for(RankList ranks, const TopologySource& machine, const PlaceOptions& options) {
+DecidedNode decide_for(RankList ranks, const RankSources& sources, const PlaceOptions& options) {
   if (options.cpu_policy != CpuPolicy::keep && parse_mapping(options.plan).rank_by == Level::node &&
       !options.plan.rank_by.empty()) {
     refuse("{} must be given to the launcher, because running ranks cannot change nodes",
            spell(options.plan.style, "rank-by", "node"));
   }
   const Topology topology =
-      links_matter(ranks) ? machine.topology_with_links() : machine.topology();
+      sources.topology(std::ranges::any_of(ranks.entries(), [](const RankFacts& rank) {
+        return links_matter(rank.request.gpus, rank.devices.gpus.size());
+      }));
   return DecidedNode({topology, std::move(ranks), options.cpu_policy, options.plan});
 }
 
@@ -95,10 +93,7 @@ void log_placement(const Placement& rank, const LogCallback& log) {
   for (const PlacedNic& nic : rank.nics)
     line += fmt::format(", NIC {} ({})", nic.name, to_string(nic.path));
   log(severity, printable(line));
-  for (const Finding& finding : rank.findings) {
-    log(finding.severity,
-        printable(fmt::format("rank {}: {}: {}", rank.rank, finding.code, finding.message)));
-  }
+  for (const Finding& finding : rank.findings) log_finding(rank.rank, finding, log);
 }
 
 }  // namespace
@@ -126,16 +121,29 @@ void require_gpu(const Placement& placement) {
        why == placement.findings.end() ? "none was asked for" : why->message);
 }
 
+void log_finding(int rank, const Finding& finding, const LogCallback& log) {
+  log(finding.severity,
+      printable(fmt::format("rank {}: {}: {}", rank, finding.code, finding.message)));
+}
+
+RankFacts observe_rank(int rank, RankSources& sources, const PlanOptions& options) {
+  return {rank, sources.process(), sources.devices(options), request_in(options)};
+}
+
 // Only a node's first rank reads the machine and decides. Between nodes, ranks tell one another
 // only whether they failed, so what a rank receives does not grow with the job.
-Placement place(Communicator& job, const TopologySource& machine, const DeviceSource& devices,
-                const PlaceOptions& options) {
-  Observation own = agree(job, [&] { return observe(job.rank(), machine, devices, options); });
+Placement place(Communicator& job, RankSources& sources,
+                const std::function<PlaceOptions()>& read_options) {
+  PlaceOptions options;
+  Observation own = agree(job, [&] {
+    options = read_options();
+    return observe(job.rank(), sources, options);
+  });
   const std::unique_ptr<Communicator> node = job.split_by_node();
   return agree(job, [&] {
     auto shards = on_first_rank(*node, std::move(own), [&](std::vector<Observation> all) {
       return with_own_findings(explained_plan(
-          decide_for(agreed_ranks(std::move(all), options.plan.style), machine, options)));
+          decide_for(agreed_ranks(std::move(all), options.plan.style), sources, options)));
     });
     Placement placement = scatter(*node, std::move(shards));
     if (options.require_gpu) require_gpu(placement);
@@ -144,27 +152,36 @@ Placement place(Communicator& job, const TopologySource& machine, const DeviceSo
   });
 }
 
-NodeOutcome place_node(Communicator& node, const TopologySource& machine,
-                       const DeviceSource& devices, const PlaceOptions& options) {
-  Observation own = agree(node, [&] { return observe(node.rank(), machine, devices, options); });
+Placement place(Communicator& job, const TopologySource& machine, const DeviceSource& devices,
+                const PlaceOptions& options) {
+  RankSources sources(machine, devices);
+  return place(job, sources, [&] {
+    if (options.settings.empty()) return options;
+    PlaceOptions resolved = Settings(options).place_options(options.cpu_policy);
+    resolved.log = options.log;
+    return resolved;
+  });
+}
+
+NodeOutcome place_node(Communicator& node, RankSources& sources, const PlaceOptions& options) {
+  Observation own = agree(node, [&] { return observe(node.rank(), sources, options); });
   return broadcast(node, on_first_rank(node, std::move(own), [&](std::vector<Observation> all) {
                      return outcome_of(decide_for(agreed_ranks(std::move(all), options.plan.style),
-                                                  machine, options));
+                                                  sources, options));
                    }));
 }
 
-NodeOutcome place_slots(std::optional<int> slots, const TopologySource& machine,
-                        const DeviceSource& devices, const PlaceOptions& options) {
-  RankFacts facts = observe(0, machine, devices, options).facts;
+NodeOutcome place_copies(RankFacts facts, std::optional<int> count, const RankSources& sources,
+                         const PlaceOptions& options) {
   facts.process.launcher_local_size.reset();
-  if (!slots) {
-    NodeRequest alone{machine.topology(), {}, options.cpu_policy, options.plan};
+  if (!count) {
+    NodeRequest alone{sources.topology(), {}, options.cpu_policy, options.plan};
     alone.ranks.add(facts, 1);
-    slots = room_for(alone).by_default;
+    count = room_for(alone).by_default;
   }
   RankList ranks;
-  ranks.add(std::move(facts), *slots);
-  return outcome_of(decide_for(std::move(ranks), machine, options));
+  ranks.add(std::move(facts), *count);
+  return outcome_of(decide_for(std::move(ranks), sources, options));
 }
 
 }  // namespace rankfit

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <rankfit/place.hpp>
 
 #include "core/node/rank_list.hpp"
+#include "core/rank_sources.hpp"
 
 namespace rankfit {
 
@@ -19,14 +21,22 @@ std::vector<Finding> findings_for(const Plan& plan, const Placement& rank);
 /// Throws an Error of kind device if the rank has no GPU, with the reason from its findings.
 void require_gpu(const Placement& placement);
 
+RankFacts observe_rank(int rank, RankSources& sources, const PlanOptions& options);
+
+/// place(), where a failure to come by the options is every rank's too. Collective.
+Placement place(Communicator& job, RankSources& sources,
+                const std::function<PlaceOptions()>& read_options);
+
 /// place() for the ranks of one node, where each needs the whole node's answer. Collective.
 /// `require_gpu` and `log` are left to the caller.
-NodeOutcome place_node(Communicator& node, const TopologySource& machine,
-                       const DeviceSource& devices, const PlaceOptions& options);
+NodeOutcome place_node(Communicator& node, RankSources& sources, const PlaceOptions& options);
 
-/// The same for copies of this one process: as many as `plan` would place by default on the CPUs
-/// and GPUs that it has, if `slots` is not given. Not collective.
-NodeOutcome place_slots(std::optional<int> slots, const TopologySource& machine,
-                        const DeviceSource& devices, const PlaceOptions& options);
+/// The same for copies of one process: as many as `plan` would place by default on the CPUs and
+/// GPUs that it has, if `count` is not given. Not collective.
+NodeOutcome place_copies(RankFacts facts, std::optional<int> count, const RankSources& sources,
+                         const PlaceOptions& options);
+
+/// Tells the callback of one of a rank's findings.
+void log_finding(int rank, const Finding& finding, const LogCallback& log);
 
 }  // namespace rankfit

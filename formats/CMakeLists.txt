@@ -1,3 +1,3 @@
 rankfit_component(formats
   PUBLIC rankfit_core
-  PRIVATE nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp pugixml::pugixml)
+  PRIVATE Boost::headers nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp pugixml::pugixml)

@@ -1,13 +1,12 @@
 #pragma once
 
-// Sources for one placement that is tried several times, or that several steps look at. They keep
-// their first answer, so only one thread may use them.
-
 #include <optional>
 #include <rankfit/sources.hpp>
 
 namespace rankfit {
 
+/// For a placement that is tried several times, or that several steps look at. It keeps its first
+/// answer, so only one thread may use it.
 class MachineReadOnce : public TopologySource {
  public:
   /// `needs_links` says that some step will need them, so that the first reading has them.
@@ -30,20 +29,6 @@ class MachineReadOnce : public TopologySource {
   bool needs_links_;
   mutable std::optional<Topology> topology_;
   mutable std::optional<Topology> with_links_;
-};
-
-class DevicesAskedOnce : public DeviceSource {
- public:
-  explicit DevicesAskedOnce(const DeviceSource& source) : source_(source) {}
-
-  [[nodiscard]] VisibleGpus visible_gpus() const override {
-    if (!answer_) answer_ = source_.visible_gpus();
-    return *answer_;
-  }
-
- private:
-  const DeviceSource& source_;
-  mutable std::optional<VisibleGpus> answer_;
 };
 
 }  // namespace rankfit

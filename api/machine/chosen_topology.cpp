@@ -43,11 +43,11 @@ auto with_chosen_source(const std::string& option, Live live, Described describe
 
 }  // namespace
 
-Topology chosen_topology(const std::string& option, Links links) {
+Topology chosen_topology(const std::string& option, Links links, sysfs::PciScan* scan) {
   return with_chosen_source(
       option,
       [&](const std::optional<HintFile>& hints) {
-        return Topology(LinuxMachine().live(links, hints));
+        return Topology(LinuxMachine(nullptr, scan).live(links, hints));
       },
       [](const std::string& source) { return load_topology(source); });
 }

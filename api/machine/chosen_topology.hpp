@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+#include <rankfit/sources.hpp>
 #include <rankfit/topology.hpp>
 #include <string>
 
@@ -10,7 +12,10 @@ namespace rankfit {
 /// The machine that `option` (--topology) names, else the one in RANKFIT_TOPOLOGY, else this one.
 /// An NCCL file in the variable is laid over this machine. An error in its source names the
 /// variable.
-Topology chosen_topology(const std::string& option, Links links);
+Topology chosen_topology(const std::string& option, Links links, sysfs::PciScan* scan = nullptr);
+
+/// live_topology(), for one thread that keeps its scan of the PCI bus.
+std::unique_ptr<TopologySource> live_topology(sysfs::PciScan* scan);
 
 /// Saves that same machine in `folder`. It must be this one or a folder with a sys/ tree.
 void capture_chosen_topology(const std::string& option, const std::string& folder);

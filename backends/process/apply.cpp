@@ -3,13 +3,10 @@
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
+#include "core/audit/finding_table.hpp"
 
 namespace rankfit {
 namespace {
-
-Finding shortfall(std::string code, const Placement& placement, std::string message) {
-  return {std::move(code), Severity::warning, {placement.rank}, std::move(message)};
-}
 
 /// A thread that is not bound yet may start another, so look again until none is new. The bound on
 /// the passes is for a program that starts threads without end; by then they inherit the new mask.
@@ -35,21 +32,21 @@ void apply_cpus(Binder& binder, const Placement& placement, Applied& applied) {
     applied.cpus |= *mask;
     if (*mask == placement.cpus || applied.cpu_step == StepOutcome::partly) continue;
     applied.cpu_step = StepOutcome::partly;
-    applied.findings.push_back(shortfall(
-        "cpus-trimmed", placement,
+    applied.findings.push_back(finding_for(
+        "cpus-trimmed", {placement.rank},
         fmt::format("asked for CPUs {} but got {}; the others are offline or outside the cpuset",
                     to_string(placement.cpus), to_string(*mask))));
   }
   if (const CpuSet stray = binder.openmp_places() - placement.cpus; !stray.empty()) {
-    applied.findings.push_back(shortfall(
-        "openmp-rebinds", placement,
+    applied.findings.push_back(finding_for(
+        "openmp-rebinds", {placement.rank},
         fmt::format("OpenMP chose its places before the binding and will put threads on CPUs {}; "
                     "unset OMP_PLACES and OMP_PROC_BIND, or start the program with rankfit run",
                     to_string(stray))));
   }
   if (const auto threads = binder.openmp_threads(); threads > applied.cpus.size()) {
-    applied.findings.push_back(shortfall(
-        "openmp-oversubscribes", placement,
+    applied.findings.push_back(finding_for(
+        "openmp-oversubscribes", {placement.rank},
         fmt::format("OpenMP will start {} threads on {}; call omp_set_num_threads({}), or set "
                     "OMP_NUM_THREADS",
                     *threads, counted(applied.cpus.size(), "CPU"),
@@ -79,15 +76,15 @@ void apply_memory(Binder& binder, const Placement& placement, MemoryPolicy polic
     applied.memory = got;
   } catch (const Error& error) {
     applied.memory_step = StepOutcome::refused;
-    applied.findings.push_back(shortfall(
-        "memory-refused", placement,
+    applied.findings.push_back(finding_for(
+        "memory-refused", {placement.rank},
         fmt::format("the memory policy '{}' is not set: {}", to_string(policy), error.what())));
     return;
   }
   applied.memory_step = applied.memory == wanted ? StepOutcome::done : StepOutcome::partly;
   if (applied.memory_step == StepOutcome::done) return;
-  applied.findings.push_back(shortfall(
-      "memory-trimmed", placement,
+  applied.findings.push_back(finding_for(
+      "memory-trimmed", {placement.rank},
       fmt::format("asked for memory on NUMA nodes {} but got {}; the others have none or are "
                   "outside the cpuset",
                   number_ranges(wanted.nodes), number_ranges(applied.memory.nodes))));

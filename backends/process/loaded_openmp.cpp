@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/text.hpp"
+#include "core/audit/finding_table.hpp"
 
 namespace rankfit {
 namespace {
@@ -83,12 +84,11 @@ std::optional<Finding> openmp_escape(const CpuSet& before, const CpuSet& own, in
   for (const std::string& path : loaded_runtime_paths()) {
     const std::string escape = what_escapes(LoadedRuntime(path), before, own);
     if (escape.empty()) continue;
-    return Finding{"openmp-started",
-                   Severity::warning,
-                   {rank},
-                   fmt::format("the OpenMP runtime {} started before the binding, so {}; apply the "
-                               "placement before importing or calling what uses OpenMP",
-                               printable(file_name_of(path)), escape)};
+    return finding_for(
+        "openmp-started", {rank},
+        fmt::format("the OpenMP runtime {} started before the binding, so {}; apply the "
+                    "placement before importing or calling what uses OpenMP",
+                    printable(file_name_of(path)), escape));
   }
   return std::nullopt;
 }

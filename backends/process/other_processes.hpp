@@ -9,30 +9,13 @@
 
 #include "backends/topology_source/sysfs/tree.hpp"
 #include "base/environment.hpp"
+#include "core/audit/activity.hpp"
+#include "core/audit/find_ranks.hpp"
 
 namespace rankfit {
 
-struct ProcessEntry {
-  int pid = 0;
-  int parent = 0;
-  std::string name;  ///< the executable's file name, or else the kernel's short one
-  std::string start_time;
-  long ticks = 0;  ///< the processor time that it has used
-  std::optional<Environment> environment;
-};
-
 /// By pid. Processes that have ended and wait for their parents are left out.
 std::map<int, ProcessEntry> list_processes(const std::string& root_folder);
-
-struct ThreadSample {
-  int id = 0;
-  std::string name;
-  CpuSet cpus;
-  int last_cpu = 0;
-  bool runnable = false;
-  /// How long it has run or waited for a CPU. Threads that take turns all count as busy by this.
-  std::chrono::nanoseconds demand{};
-};
 
 std::vector<ThreadSample> sample_threads(const sysfs::Tree& root, int pid);
 

@@ -2,9 +2,14 @@
 
 #include <rankfit/sources.hpp>
 
+#include "core/audit/rank_report.hpp"
+
 namespace rankfit {
 
 /// The host, masks and cpuset of this process, and what its launcher says of the node.
 ProcessFacts live_process_facts();
+
+/// Adds this thread's memory policy, and the NUMA nodes that its cpuset permits.
+void observe_memory(RankReport& report);
 
 }  // namespace rankfit

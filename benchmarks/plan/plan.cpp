@@ -9,7 +9,8 @@
 #include <rankfit/load_topology.hpp>
 #include <rankfit/plan.hpp>
 
-#include "api/scenario/simulation.hpp"
+#include "api/input_files.hpp"
+#include "api/simulate/simulate.hpp"
 #include "benchmarks/support/timings.hpp"
 
 namespace rankfit::benchmarks {
@@ -67,13 +68,15 @@ void time_gpu_sets(const std::string& file) {
 }
 
 void compare_simulations(const std::string& scenario) {
-  std::vector<ScenarioNode> tenth = read_scenario(scenario);
+  std::vector<ScenarioNode> tenth = api::read_scenario(scenario);
   std::vector<ScenarioNode> whole = tenth;
   tenth.front().hosts.resize(941, "node");
   whole.front().hosts.resize(9408, "node");
   Timings timings;
-  timings.add("tenth", [&] { benchmark::DoNotOptimize(simulate(tenth, {})); });
-  timings.add("whole", [&] { benchmark::DoNotOptimize(simulate(whole, {})); });
+  timings.add("tenth",
+              [&] { benchmark::DoNotOptimize(api::simulate(tenth, Settings(Use::simulate))); });
+  timings.add("whole",
+              [&] { benchmark::DoNotOptimize(api::simulate(whole, Settings(Use::simulate))); });
   timings.run(0.01, 3);
   report_slowdown("simulating 9,408 nodes x 8 ranks", "a tenth of the nodes", 12,
                   timings.seconds("whole"), timings.seconds("tenth"));

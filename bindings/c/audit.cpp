@@ -1,96 +1,39 @@
-#include <rankfit/live_topology.hpp>
+#include <utility>
 
+#include "api/audit.hpp"
 #include "bindings/c/callback_communicator.hpp"
-#include "bindings/c/child_devices.hpp"
-#include "bindings/c/place.hpp"
+#include "bindings/c/collective.hpp"
 #include "bindings/c/plan.hpp"
-#include "api/show/observe.hpp"
-#include "api/show/wire.hpp"
-#include "api/site/audit.hpp"
-#include "api/site/defaults.hpp"
-#include "base/fail.hpp"
-#include "base/text.hpp"
-#include "core/exchange.hpp"
-#include "topology/read_once.hpp"
-
-namespace rankfit::c {
-namespace {
-
-struct NodeAudit {
-  Audit audit;
-
-  template <class Archive>
-  void serialize(Archive& archive) {
-    archive(audit.plan, audit.assumed_modulo, audit.now, audit.best);
-  }
-};
-
-/// The arguments that both forms of the audit have.
-struct AuditCall {
-  int gpu_count;
-  const int* ordinals;
-  const RankfitOptions* options;
-  RankfitPlan* const* result;
-};
-
-std::vector<GpuId> gpus_in_use(const std::vector<VisibleGpu>& visible, const AuditCall& call) {
-  std::vector<GpuId> ids;
-  for (const int ordinal : copy_of(call.ordinals, call.gpu_count, "the list of ordinals")) {
-    if (ordinal < 0 || ordinal >= count_of(visible)) {
-      refuse("there is no GPU with ordinal {}; this process sees {}", ordinal,
-             counted(visible.size(), "GPU"));
-    }
-    ids.push_back(visible[ordinal].id);
-  }
-  return ids;
-}
-
-RankReport observe_own_rank(int number, const TopologySource& machine, const AuditCall& call) {
-  require_room(call.result);
-  const Request& request = checked(call.options);
-  RankReport rank{{number, machine.process(),
-                   ChildDevices(request.run.placement.gpus, request.interrupted).visible_gpus()}};
-  rank.state.gpus = gpus_in_use(rank.state.devices.gpus, call);
-  rank.state.options = request.run.placement;
-  if (call.ordinals != nullptr) rank.state.options->gpus_per_rank = call.gpu_count;
-  observe_memory(rank);
-  return rank;
-}
-
-NodeAudit audit_observed(const TopologySource& source, const std::vector<RankReport>& ranks,
-                         bool several_nodes, const AuditCall& call) {
-  const MachineReadOnce machine(source);
-  std::vector<OptionSetting> given = accepted(call.options).settings;
-  if (call.ordinals != nullptr) given.push_back({"gpus-per-rank"});
-  std::vector<RankState> states(ranks.size());
-  std::ranges::transform(ranks, states.begin(), &RankReport::state);
-  return {audit_with_defaults(topology_to_audit(machine, ranks), states,
-                              {.several_nodes = several_nodes, .plan = *states.front().options},
-                              placement_defaults(live_defaults(machine, given)))};
-}
-
-RankfitPlan audit_node(Communicator& node, int number, bool several_nodes, const AuditCall& call) {
-  const std::unique_ptr<TopologySource> machine = live_topology();
-  RankReport own = agree(node, [&] { return observe_own_rank(number, *machine, call); });
-  auto judged = on_first_rank(node, std::move(own), [&](const std::vector<RankReport>& ranks) {
-    return audit_observed(*machine, ranks, several_nodes, call);
-  });
-  return {.result = broadcast(node, std::move(judged)).audit, .is_audit = true};
-}
-
-}  // namespace
-}  // namespace rankfit::c
 
 using namespace rankfit;
 using namespace rankfit::c;
 
+namespace {
+
+std::optional<std::vector<int>> ordinals_of(int count, const int* ordinals) {
+  std::vector<int> list = copy_of(ordinals, count, "the list of ordinals");
+  return ordinals != nullptr ? std::optional(std::move(list)) : std::nullopt;
+}
+
+RankfitPlan as_handle(Audit audit) {
+  RankfitPlan handle{.job = {.plan = std::exchange(audit.plan, {})}};
+  handle.scores = std::move(audit);
+  return handle;
+}
+
+}  // namespace
+
 int rankfit_audit_launched(int gpu_count, const int ordinals[], const rankfit_options* options,
                            rankfit_plan** audit) {
   return make_collectively(audit, [&] {
-    const auto ranks = meet_node_ranks(options, "audit");
-    const bool several_nodes = ranks.launcher.world_size.value_or(0) > ranks.local.size;
-    return audit_node(*ranks.communicator, number_in_job(ranks, options), several_nodes,
-                      {gpu_count, ordinals, options, audit});
+    const NodeRanks ranks = meet_node_ranks(options, "audit");
+    return on_all_ranks(*ranks.communicator, options, audit, [&](const api::Call& call) {
+      return as_handle(api::audit_node(*ranks.communicator,
+                                       ranks.launcher.world_size > ranks.local.size, call,
+                                       {.number = ranks.number,
+                                        .launcher = ranks.launcher,
+                                        .ordinals = ordinals_of(gpu_count, ordinals)}));
+    });
   });
 }
 
@@ -103,8 +46,11 @@ int rankfit_audit_over(const rankfit_communicator* job, int gpu_count, const int
     agree(*ranks, [&] { checked(options); });
     const std::unique_ptr<Communicator> node = ranks->split_by_node();
     return agree(*ranks, [&] {
-      return audit_node(*node, ranks->rank(), node->size() < ranks->size(),
-                        {gpu_count, ordinals, options, audit});
+      return on_all_ranks(*node, options, audit, [&](const api::Call& call) {
+        return as_handle(api::audit_node(
+            *node, node->size() < ranks->size(), call,
+            {.number = ranks->rank(), .ordinals = ordinals_of(gpu_count, ordinals)}));
+      });
     });
   });
 }

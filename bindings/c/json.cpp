@@ -9,7 +9,7 @@ namespace {
 
 /// The fields of a rank in a plan's JSON, and the rest of the Placement.
 std::string placement_json(const RankfitPlacement& handle) {
-  const Placement& placement = handle.state.value;
+  const Placement& placement = handle.rank.placement;
   Document rank = to_document(placement);
   rank["cores"] = placement.cores;
   rank["hbm_nodes"] = placement.hbm_nodes;
@@ -30,10 +30,10 @@ std::string placement_json(const RankfitPlacement& handle) {
 }
 
 std::string plan_json(const RankfitPlan& handle) {
-  const Audit& result = handle.result;
-  if (!handle.is_audit) return render_plan_document(result.plan, "json");
+  if (!handle.scores) return render_plan_document(handle.job.plan, "json");
+  const Audit& result = *handle.scores;
   DocumentWriter writer("json");
-  write_plan(writer, result.plan);
+  write_plan(writer, handle.job.plan);
   writer.field("now", to_document(result.now));
   writer.field("best", to_document(result.best));
   writer.field("assumed_modulo", result.assumed_modulo);

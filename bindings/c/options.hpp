@@ -1,44 +1,21 @@
 #pragma once
 
-#include <optional>
-#include <rankfit/order.hpp>
-
+#include "api/process.hpp"
 #include "bindings/c/handle.hpp"
-#include "api/run/request.hpp"
-
-namespace rankfit::c {
-
-/// What a caller's settings come to.
-struct Request {
-  RunRequest run{.placement = {.style = OptionStyle::fields},
-                 .environment = {.style = OptionStyle::fields},
-                 .overrides = {.style = OptionStyle::fields}};
-  std::optional<CpuPolicy> cpu_policy;  ///< each call has a default of its own
-  bool require_gpu = false;
-  std::optional<int> nodes;
-  std::string hostfile;
-  OrderOptions order;
-  std::function<bool()> interrupted;
-  std::vector<OptionSetting> settings;  ///< as they were given
-
-  /// An Error names the option, and suggests the right name for one that is misspelt.
-  void set(const OptionSetting& setting);
-
-  [[nodiscard]] PlaceOptions place_options(CpuPolicy usual) const;
-};
-
-}  // namespace rankfit::c
 
 struct RankfitOptions : rankfit::c::Handle {
-  rankfit::c::Request request;
+  rankfit::api::Call call{rankfit::Settings(rankfit::Use::library), rankfit::api::GpuQuery::helper};
 };
 
 namespace rankfit::c {
 
 /// The settings that were accepted. Null gives the defaults.
-inline const Request& accepted(const RankfitOptions* options) { return or_empty(options).request; }
+inline const api::Call& accepted(const RankfitOptions* options) { return or_empty(options).call; }
 
 /// The same, but throws the first failure of rankfit_options_set.
-const Request& checked(const RankfitOptions* options);
+inline const api::Call& checked(const RankfitOptions* options) {
+  if (options == nullptr || options->status == RANKFIT_SUCCESS) return accepted(options);
+  throw Error(static_cast<ErrorKind>(options->status), options->error.data());
+}
 
 }  // namespace rankfit::c

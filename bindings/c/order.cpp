@@ -1,46 +1,52 @@
 #include "bindings/c/order.hpp"
 
-#include <cstdlib>
-#include <rankfit/collectives.hpp>
-#include <rankfit/live_topology.hpp>
-
+#include "base/fail.hpp"
 #include "bindings/c/callback_communicator.hpp"
-#include "bindings/c/child_devices.hpp"
-#include "bindings/c/options.hpp"
+#include "bindings/c/collective.hpp"
+#include "core/order/request.hpp"
 
 namespace rankfit::c {
 namespace {
 
-OrderOptions order_options_of(const Request& request) {
-  OrderOptions options = request.order;
-  const PlanOptions& placement = request.run.placement;
-  options.use_gpus = placement.gpus_per_rank != 0;
-  if (placement.gpus.size() > 1 || !placement.gpu_indexes.empty()) {
-    throw Error(ErrorKind::input, "for an order, gpus is the PCI address of this rank's own GPU");
-  }
-  if (!placement.gpus.empty()) options.gpu = placement.gpus.front();
-  if (const char* address = std::getenv("SLURM_TOPOLOGY_ADDR")) options.network_address = address;
-  return options;
+void check_count(int count) {
+  if (count < 0) refuse("the count is negative, or the arrays differ in size");
 }
 
-/// `choose` is new_rank() or new_cart_rank() with the caller's traffic.
-template <class Choose>
+template <class Read>
 int make_order(const rankfit_communicator* job, const RankfitOptions* options, RankfitOrder** order,
-               Choose choose) {
+               Read read_arguments) {
   return make_collectively(order, [&] {
     const std::unique_ptr<Communicator> ranks =
         callback_communicator(job, accepted(options).interrupted);
-    return RankfitOrder{
-        .value = agree(*ranks, [&] {
-          require_room(order);
-          const Request& request = checked(options);
-          const ChildDevices devices(request.run.placement.gpus, request.interrupted);
-          return choose(*ranks, *live_topology(), devices, order_options_of(request));
-        })};
+    return on_all_ranks(*ranks, options, order, [&](const api::Call& call) {
+      const TrafficArguments arguments = read_arguments();
+      OrderOptions wanted = order::order_options_of(*call.given);
+      wanted.face_bytes = arguments.face_bytes;
+      return RankfitOrder{.value = api::new_rank(*ranks, arguments.traffic, wanted, call.gpu_query,
+                                                 call.interrupted)};
+    });
   });
 }
 
 }  // namespace
+
+TrafficArguments neighbours_of(int count, const int* peers, const std::int64_t* bytes) {
+  check_count(count);
+  const std::vector<int> ranks = copy_of(peers, count, "the list of peers");
+  std::vector<Neighbour> neighbours;
+  for (const std::int64_t amount : copy_of(bytes, count, "the list of bytes"))
+    neighbours.push_back({ranks[neighbours.size()], amount});
+  return {std::move(neighbours)};
+}
+
+TrafficArguments grid_of(int ndims, const int* dims, const int* periods,
+                         const std::int64_t* face_bytes) {
+  check_count(ndims);
+  return {api::CartesianGrid{copy_of(dims, ndims, "the list of dims"),
+                             copy_of(periods, periods != nullptr ? ndims : 0, "periods")},
+          copy_of(face_bytes, face_bytes != nullptr ? ndims : 0, "face_bytes")};
+}
+
 }  // namespace rankfit::c
 
 using namespace rankfit;
@@ -49,30 +55,13 @@ using namespace rankfit::c;
 int rankfit_order_create(const rankfit_communicator* job, int count, const int peers[],
                          const int64_t bytes[], const rankfit_options* options,
                          rankfit_order** order) {
-  return make_order(job, options, order,
-                    [&](Communicator& ranks, const auto& machine, const auto& devices,
-                        const OrderOptions& wanted) {
-                      const std::vector<std::int64_t> sent =
-                          copy_of(bytes, count, "the list of bytes");
-                      std::vector<Neighbour> neighbours;
-                      for (const int peer : copy_of(peers, count, "the list of peers")) {
-                        neighbours.push_back({peer, sent[neighbours.size()]});
-                      }
-                      return new_rank(ranks, machine, devices, neighbours, wanted);
-                    });
+  return make_order(job, options, order, [&] { return neighbours_of(count, peers, bytes); });
 }
 
 int rankfit_order_create_cart(const rankfit_communicator* job, int ndims, const int dims[],
                               const int periods[], const int64_t face_bytes[],
                               const rankfit_options* options, rankfit_order** order) {
-  return make_order(
-      job, options, order,
-      [&](Communicator& ranks, const auto& machine, const auto& devices, OrderOptions wanted) {
-        const std::vector<int> grid = copy_of(dims, ndims, "dims");
-        wanted.face_bytes = copy_of(face_bytes, face_bytes != nullptr ? ndims : 0, "face_bytes");
-        return new_cart_rank(ranks, machine, devices, grid,
-                             copy_of(periods, periods != nullptr ? ndims : 0, "periods"), wanted);
-      });
+  return make_order(job, options, order, [&] { return grid_of(ndims, dims, periods, face_bytes); });
 }
 
 int rankfit_order_rank(const rankfit_order* order) { return or_empty(order).value.rank; }

@@ -1,27 +1,15 @@
 #pragma once
 
-#include <map>
-#include <memory>
+#include <optional>
 #include <rankfit/audit.hpp>
+#include <string>
 
 #include "bindings/c/placement.hpp"
-
-namespace rankfit::c {
-
-/// What the ranks of a plan on one host have in common.
-struct PlannedHost {
-  Topology topology;
-  std::shared_ptr<const VisibleGpus> seen;
-};
-
-}  // namespace rankfit::c
+#include "core/job/planned_job.hpp"
 
 struct RankfitPlan : rankfit::c::Handle {
-  rankfit::Audit result;  ///< only an audit has scores
-  bool is_audit = false;
-  std::map<std::string, rankfit::c::PlannedHost> hosts;  ///< empty for an audit
-  rankfit::Environment gpu_variables;
-  std::vector<rankfit::OptionSetting> settings;
+  rankfit::PlannedJob job;               ///< for an audit, only its plan
+  std::optional<rankfit::Audit> scores;  ///< of an audit, without its plan
   std::string json;
   std::string svg;
 };

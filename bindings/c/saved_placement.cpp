@@ -2,12 +2,12 @@
 #include <cereal/types/map.hpp>
 #include <sstream>
 
-#include "bindings/c/placement.hpp"
 #include "base/digest.hpp"
 #include "base/fail.hpp"
+#include "bindings/c/placement.hpp"
 #include "core/serialization.hpp"
 
-namespace rankfit::c {
+namespace rankfit {
 
 template <class Archive>
 void serialize(Archive& archive, PlacedCore& core) {
@@ -15,11 +15,14 @@ void serialize(Archive& archive, PlacedCore& core) {
 }
 
 template <class Archive>
-void serialize(Archive& archive, PlacementState& state) {
-  archive(state.value, state.seen, state.gpu_variables, state.settings, state.cores,
-          state.rank_cpus, state.node, state.launcher);
+void serialize(Archive& archive, PlacedRank& rank) {
+  archive(rank.placement, rank.seen, rank.gpu_variables, rank.given, rank.cores, rank.rank_cpus,
+          rank.node, rank.launcher);
 }
 
+}  // namespace rankfit
+
+namespace rankfit::c {
 namespace {
 
 /// The line before the bytes. Its digest keeps damaged ones from the decoder.
@@ -29,20 +32,20 @@ std::string heading_of(std::string_view body) {
 
 std::string saved_bytes(const RankfitPlacement& placement) {
   std::ostringstream body;
-  cereal::BinaryOutputArchive{body}(placement.state);
+  cereal::BinaryOutputArchive{body}(placement.rank);
   return heading_of(body.view()).append(body.view());
 }
 
-PlacementState restored_state(std::string_view bytes) {
+PlacedRank restored_rank(std::string_view bytes) {
   const std::string_view body = bytes.substr(bytes.find('\n') + 1);
   if (!bytes.starts_with(heading_of(body))) {
     refuse("the saved placement is damaged, or from another version than {}",
            RANKFIT_VERSION_STRING);
   }
   std::istringstream stream{std::string(body)};
-  PlacementState state;
-  cereal::BinaryInputArchive{stream}(state);
-  return state;
+  PlacedRank rank;
+  cereal::BinaryInputArchive{stream}(rank);
+  return rank;
 }
 
 }  // namespace
@@ -59,6 +62,6 @@ const void* rankfit_save(rankfit_placement* placement, size_t* length) {
 int rankfit_restore(const void* bytes, size_t length, rankfit_placement** placement) {
   return make_handle(placement, [&] {
     if (bytes == nullptr) rankfit::refuse("the saved placement is null");
-    return RankfitPlacement(restored_state({static_cast<const char*>(bytes), length}));
+    return RankfitPlacement(restored_rank({static_cast<const char*>(bytes), length}));
   });
 }

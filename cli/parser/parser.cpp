@@ -8,38 +8,56 @@
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "cli/output/terminal.hpp"
-#include "core/options/values.hpp"
 
 namespace rankfit::cli {
 namespace {
 
-std::string checked_choice(const Option& option, const std::string& value) {
-  return option.choices.empty() ? value : option.choices[parse_choice(option.value_name, value)];
+std::vector<const Option*> options_of(const Command& command) {
+  std::vector<const Option*> options;
+  for (const Option& option : option_table()) {
+    if (command.use && option.uses.has(*command.use)) options.push_back(&option);
+  }
+  return options;
 }
 
-void declare(CLI::App& app, const Option& option) {
-  if (option.value_name.empty()) {
-    const auto take_or_decline = [&option](std::int64_t truth) {
-      if (truth > 0) option.take("");
-      if (truth <= 0 && option.decline) option.decline();
+/// Puts the program into the line on usage.
+class HelpWithProgram : public CLI::Formatter {
+ public:
+  [[nodiscard]] std::string make_usage(const CLI::App* app, std::string name) const override {
+    std::string usage = Formatter::make_usage(app, std::move(name));
+    return usage.insert(usage.find_last_not_of('\n') + 1, " -- PROGRAM [ARGUMENTS...]");
+  }
+};
+
+void declare(CLI::App& app, const Option& option, Settings& given) {
+  std::string names = fmt::format("{}{}", option.is_positional ? "" : "--", option.name);
+  if (option.letter != '\0') names = fmt::format("-{},{}", option.letter, names);
+  const std::string help(option.help);
+  const std::string group(option.group);
+  if (option.is_switch()) {
+    const auto take = [&](std::int64_t truth) {
+      given.append(option, truth > 0 ? "true" : "false");
     };
-    app.add_flag_function(option.names, take_or_decline, option.help)->take_last();
+    app.add_flag_function(names, take, help)->take_last()->group(group);
     return;
   }
-  const auto take_each = [&option](const CLI::results_t& values) {
-    in_context(split(option.names, ',').back(), [&] {
-      for (const std::string& value : values) option.take(checked_choice(option, value));
-    });
+  const auto take_each = [&](const CLI::results_t& values) {
+    for (const std::string& value : values) {
+      // Only a list of the placement can be emptied, which cancels a default.
+      if (value.empty() && !(option.is_list && option.is_placement()))
+        refuse("--{}: the value is empty", option.name);
+      given.append(option, value);
+    }
     return true;
   };
-  CLI::Option* declared =
-      app.add_option(option.names, take_each, option.help)->type_name(option.value_name);
-  if (!option.names.starts_with('-')) {
+  CLI::Option* const declared =
+      app.add_option(names, take_each, help)->type_name(std::string(option.value_name));
+  if (option.is_positional) {
     declared->required();
   } else {
-    declared->take_last();
+    declared->take_last()->group(group);
   }
-  if (option.repeatable) declared->take_all();
+  if (option.is_list) declared->take_all();
 }
 
 [[noreturn]] void refuse_word(const Command& command, std::string_view word) {
@@ -48,9 +66,10 @@ void declare(CLI::App& app, const Option& option) {
            command.takes_program ? "; put -- before the program"
                                  : "; put a list with spaces in quotes");
   }
-  std::vector<std::string_view> known;
-  known.reserve(command.options.size());
-  for (const Option& option : command.options) known.push_back(split(option.names, ',').back());
+  std::vector<std::string> flags;
+  for (const Option* option : options_of(command))
+    flags.push_back(fmt::format("--{}", option->name));
+  const std::vector<std::string_view> known(flags.begin(), flags.end());
   word = word.substr(0, word.find('='));
   refuse("{} has no option {}{}", command.name, in_quotes(word), suggestion(word, known));
 }
@@ -59,22 +78,23 @@ void declare(CLI::App& app, const Option& option) {
 void respell_as_declared(const Command& command, std::string& word) {
   const std::string name = word.substr(0, word.find('='));
   if (name.size() < 3 || !name.starts_with('-')) return;
-  for (const Option& option : command.options) {
-    const std::vector<std::string_view> names = split(option.names, ',');
-    const bool is_np = names.front() == "-n" && (name == "-np" || name == "--np");
-    if (is_np || names.back() == '-' + name) word.replace(0, name.size(), names.back());
+  for (const Option* option : options_of(command)) {
+    const bool is_np = option->letter == 'n' && (name == "-np" || name == "--np");
+    if (is_np || name.substr(1) == option->name)
+      word.replace(0, name.size(), fmt::format("--{}", option->name));
   }
 }
 
 /// Hands each option its values. It returns false if it has printed the help instead.
-bool parse_options(const Command& command, std::vector<std::string> words) {
+bool parse_options(const Command& command, std::vector<std::string> words, Settings& given) {
   // Declaring the options would be a tenth of the time of a plain `rankfit run`.
   if (words.empty() && command.takes_program) return true;
   for (std::string& word : words) respell_as_declared(command, word);
   CLI::App app(command.summary, "rankfit " + command.name);
   app.allow_extras()->footer(command.footer);
+  if (command.takes_program) app.formatter(std::make_shared<HelpWithProgram>());
   app.get_formatter()->column_width(34);
-  for (const Option& option : command.options) declare(app, option);
+  for (const Option* option : options_of(command)) declare(app, *option, given);
   std::ranges::reverse(words);  // as CLI11 takes them
   const auto refuse_extras = [&] {
     for (const std::string& extra : app.remaining()) {
@@ -94,16 +114,17 @@ bool parse_options(const Command& command, std::vector<std::string> words) {
   return true;
 }
 
-int parse_and_run(const Command& command, const std::vector<std::string>& words) {
+int parse_and_run(const Command& command, const std::vector<std::string>& words, Settings& given) {
   const auto options_end = command.takes_program ? std::ranges::find(words, "--") : words.end();
   for (auto start = words.begin();;) {
     const auto end = command.next_section ? std::find(start, options_end, ":") : options_end;
-    if (!parse_options(command, {start, end})) return 0;
+    if (!parse_options(command, {start, end}, given)) return 0;
     if (end == options_end) break;
-    command.next_section();
+    command.next_section(given);
     start = end + 1;
   }
-  return command.run({options_end == words.end() ? options_end : options_end + 1, words.end()});
+  return command.run(given,
+                     {options_end == words.end() ? options_end : options_end + 1, words.end()});
 }
 
 std::string overview(const std::vector<Command>& commands) {
@@ -135,12 +156,16 @@ int answer_without_command(const std::vector<Command>& commands, std::string_vie
 int run_command_line(const std::vector<Command>& commands, int argc, char** argv) {
   const std::string_view name = argc > 1 ? argv[1] : "";
   const auto command = std::ranges::find(commands, name, &Command::name);
-  const bool has_own_report = command != commands.end() && command->report_failure;
-  const auto report = has_own_report ? command->report_failure : complain;
+  const bool is_known = command != commands.end();
+  Settings given(is_known ? command->use.value_or(Use::topo) : Use::topo);
+  const auto report = [&](std::string_view message) {
+    if (is_known && command->report_failure) return command->report_failure(given, message);
+    complain(message);
+  };
   int status = work_failed;
   try {
-    if (command == commands.end()) return answer_without_command(commands, name);
-    return parse_and_run(*command, {argv + 2, argv + argc});
+    if (!is_known) return answer_without_command(commands, name);
+    return parse_and_run(*command, {argv + 2, argv + argc}, given);
   } catch (const Error& error) {
     report(error.what());
     if (error.kind() == ErrorKind::input) status = bad_usage;
@@ -149,7 +174,7 @@ int run_command_line(const std::vector<Command>& commands, int argc, char** argv
   } catch (const std::exception& error) {
     report(error.what());
   }
-  return command != commands.end() && command->takes_program ? wrapper_failed : status;
+  return is_known && command->takes_program ? wrapper_failed : status;
 }
 
 }  // namespace rankfit::cli

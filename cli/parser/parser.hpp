@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/options/options.hpp"
+#include "cli/command.hpp"
 
 namespace rankfit::cli {
 

@@ -1,60 +1,78 @@
-#include <memory>
+#include <unistd.h>
 
+#include <cerrno>
+#include <system_error>
+
+#include "api/run.hpp"
+#include "backends/communicator/socket/node_ranks.hpp"
 #include "base/fail.hpp"
-#include "cli/commands.hpp"
-#include "cli/options/given.hpp"
-#include "cli/run/start.hpp"
+#include "base/posix/argument_vector.hpp"
+#include "base/text.hpp"
+#include "cli/command.hpp"
+#include "cli/output/terminal.hpp"
+#include "cli/run/report.hpp"
 
 namespace rankfit::cli {
 namespace {
 
-Option option_for(const RunOption& option, RunRequest& request) {
-  // A list that is given twice on one command line grows.
-  const auto take = [&option, &request, earlier = std::string()](const std::string& value) mutable {
-    option.set(request, option.value_name.empty() ? "true" : value);
-    if (!option.is_list) return;
-    earlier += value + ',';
-    option.set(request, earlier);
-  };
-  return {fmt::format("--{}", option.name),
-          std::string(option.value_name),
-          std::string(option.help),
-          take,
-          {},
-          option.is_list};
+constexpr int cannot_execute = 126;
+constexpr int not_found = 127;
+
+/// Prints a message that the node's other ranks may have too, unless one of them does.
+void tell_once(const Settings& settings, std::string_view message) {
+  reserve_standard_descriptors();
+  const auto tell = [&] { diagnose(message_line(message)); };
+  if (settings->farm_slots) {
+    tell();
+  } else {
+    report_once_per_node(settings->overrides, message, tell);
+  }
 }
 
-std::vector<Option> options_of_run(RunRequest& request) {
-  std::vector<Option> options;
-  for (const RunOption& option : run_options()) options.push_back(option_for(option, request));
-  add_placement_options(options, request.placement, &request.all_cpus);
-  for (Option& option : options) {
-    if (option.names != "--gpus" && option.names != "--gpus-per-rank") continue;
-    option.take = [take = option.take, &request](const std::string& value) {
-      take(value);
-      request.chose_gpus = true;
-    };
+int exec_program(const Settings& settings, std::vector<std::string> program) {
+  const std::vector<char*> arguments = argument_vector(program);
+  ::execvp(arguments.front(), arguments.data());
+  const int code = errno;
+  tell_once(settings, fmt::format("cannot run {}: {}", in_quotes(program.front()),
+                                  std::generic_category().message(code)));
+  return code == ENOENT ? not_found : cannot_execute;
+}
+
+/// It returns only after a dry run, or if the program cannot be started.
+int start_program(const Settings& given, const std::vector<std::string>& program) {
+  reserve_standard_descriptors();
+  if (program.empty() && !given->dry_run)
+    refuse("name the program after --, as in: rankfit run -- ./app");
+  const api::Run run = api::run(given);
+  const std::string report =
+      run.decision && run.decision->reports ? render_run_report(*run.decision) : "";
+  if (run.decision && run.settings->dry_run) {
+    print(report);
+    return 0;
   }
-  note_given_options(options, request.given);
-  return options;
+  diagnose(report);  // Standard output is the program's.
+  if (run.decision && !run.settings->quiet) diagnose(finding_lines(*run.decision, run.shortfalls));
+  if (!run.failure.empty())
+    tell_once(run.settings, fmt::format("warning: starting {} unplaced {}",
+                                        in_quotes(program.front()), run.failure));
+  return exec_program(run.settings, program);
 }
 
 }  // namespace
 
 Command run_command() {
-  const auto request = std::make_shared<RunRequest>();
   return {.name = "run",
           .summary = "Place and bind each rank that a launcher starts, then run a program",
-          .options = options_of_run(*request),
-          .run = [request](const auto& program) { return start_program(*request, program); },
+          .use = Use::run,
+          .run = start_program,
           .takes_program = true,
           .footer =
-              "The program and its arguments follow --:\n"
+              "Examples:\n"
               "  mpirun -n 8 --bind-to none rankfit run -- ./app\n"
               "  srun -n 8 -c 7 --kill-on-bad-exit rankfit run --report -- ./app\n"
               "  torchrun --nproc-per-node 4 --no-python rankfit run -- python train.py\n"
               "  seq 100 | xargs -P 8 -I{} rankfit run --farm auto -- ./task {}",
-          .report_failure = [request](std::string_view message) { tell_once(*request, message); }};
+          .report_failure = tell_once};
 }
 
 }  // namespace rankfit::cli

@@ -1,14 +1,13 @@
 #pragma once
 
-#include "api/run/run.hpp"
+#include "core/launch/run.hpp"
 
 namespace rankfit::cli {
 
 /// A line for each finding, with its host and local ranks.
-std::string finding_lines(const RunRequest& request, const RunDecision& decision,
-                          const std::vector<Finding>& findings);
+std::string finding_lines(const RunDecision& decision, const std::vector<Finding>& findings);
 
 /// What the node's first rank prints: the table if it was asked for, else the warnings and advice.
-std::string render_run_report(const RunRequest& request, const RunDecision& decision);
+std::string render_run_report(const RunDecision& decision);
 
 }  // namespace rankfit::cli

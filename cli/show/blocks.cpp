@@ -30,7 +30,7 @@ Row show_headings() {
           "MEMORY", "GPU (NUMA)", "DISTANCE", "NIC IN USE", "NEAREST NIC"};
 }
 
-std::string numa_text(const ShownGpu& gpu) { return gpu.numa ? std::to_string(*gpu.numa) : "?"; }
+std::string numa_text(std::optional<int> numa) { return numa ? std::to_string(*numa) : "?"; }
 
 /// The rank's row, continued for each further GPU and NIC; then a row for each thread.
 void add_rank_rows(std::vector<Row>& table, int number, const ShownRank& rank) {
@@ -40,18 +40,17 @@ void add_rank_rows(std::vector<Row>& table, int number, const ShownRank& rank) {
     return table[first + line];
   };
   row(0)[rank_column] = std::to_string(number);
-  row(0)[cpus_column] = to_string(rank.cpus);
+  row(0)[cpus_column] = to_string(rank.placement.cpus);
   row(0)[cores_column] = to_string(rank.cores);
-  row(0)[numa_column] = number_ranges(rank.numa);
-  row(0)[memory_column] = trim(rank.memory_policy + ' ' + number_ranges(rank.memory_nodes));
-  for (std::size_t ordinal = 0, line = 0; ordinal < rank.gpus.size(); ++ordinal) {
-    const ShownGpu& gpu = rank.gpus[ordinal];
-    if (!gpu.driven) continue;
+  row(0)[numa_column] = number_ranges(rank.placement.numa);
+  row(0)[memory_column] = trim(rank.memory_policy + ' ' + number_ranges(rank.policy_nodes));
+  for (std::size_t line = 0; const PlacedGpu& gpu : rank.placement.gpus) {
     Row& cells = row(line++);
-    cells[gpu_column] = fmt::format("{}: {} ({})", ordinal, to_string(gpu.id), numa_text(gpu));
+    cells[gpu_column] =
+        fmt::format("{}: {} ({})", gpu.ordinal, to_string(gpu.id), numa_text(gpu.numa));
     cells[distance_column] = to_string(gpu.distance);
   }
-  for (std::size_t line = 0; const PlacedNic& nic : rank.nics) {
+  for (std::size_t line = 0; const PlacedNic& nic : rank.placement.nics) {
     row(line++)[rank.nics_in_use ? used_nic_column : nearest_nic_column] =
         fmt::format("{} {}", nic.name, to_string(nic.path));
   }
@@ -67,11 +66,11 @@ void add_rank_rows(std::vector<Row>& table, int number, const ShownRank& rank) {
 std::string visible_lists(const NodeLayout& layout, const ShownNode& node) {
   std::vector<std::pair<std::string, std::vector<int>>> lists;
   for (std::size_t local_rank = 0; local_rank < layout.ranks.size(); ++local_rank) {
-    const std::vector<ShownGpu>& gpus = layout.ranks[local_rank].gpus;
-    if (std::ranges::all_of(gpus, &ShownGpu::driven)) continue;
+    const std::vector<ShownGpu>& gpus = layout.ranks[local_rank].visible;
+    if (gpus.size() == layout.ranks[local_rank].placement.gpus.size()) continue;
     std::string list;
     for (int ordinal = 0; const ShownGpu& gpu : gpus) {
-      list += fmt::format(" {}={}({})", ordinal++, to_string(gpu.id), numa_text(gpu));
+      list += fmt::format(" {}={}({})", ordinal++, to_string(gpu.id), numa_text(gpu.numa));
     }
     auto same = std::ranges::find(lists, list, [](const auto& entry) { return entry.first; });
     if (same == lists.end()) same = lists.insert(same, {list, {}});

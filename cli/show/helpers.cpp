@@ -6,11 +6,11 @@
 #include <cstdlib>
 #include <set>
 
-#include "api/show/mpi_choice.hpp"
 #include "base/posix/argument_vector.hpp"
 #include "base/posix/child_process.hpp"
 #include "base/posix/process_environment.hpp"
 #include "base/posix/system_failure.hpp"
+#include "core/launch/mpi_choice.hpp"
 
 namespace rankfit::cli {
 namespace {
@@ -61,10 +61,13 @@ std::optional<std::string> choose_show_helper(const std::filesystem::path& comma
 }
 
 void exec_show_helper(const std::string& helper, const std::string& command,
-                      const ShowOptions& options) {
+                      const Settings& given) {
   // The helper takes its first argument for the command's name in the remedy.
-  std::vector<std::string> words = helper_arguments(options);
-  words.insert(words.begin(), command);
+  std::vector<std::string> words{command, "show"};
+  for (const auto& [name, value] : given.given()) {
+    words.push_back(value.empty() ? "--" + name : fmt::format("--{}={}", name, value));
+    if (value.empty()) words.emplace_back();
+  }
   ::execv(helper.c_str(), argument_vector(words).data());
   const int code = errno;
   fail_to("start " + helper, code);

@@ -5,8 +5,8 @@
 #include <filesystem>
 #include <optional>
 
-#include "cli/show/options.hpp"
 #include "core/launch/launcher.hpp"
+#include "core/options/settings.hpp"
 
 namespace rankfit::cli {
 
@@ -15,6 +15,6 @@ std::optional<std::string> choose_show_helper(const std::filesystem::path& comma
                                               LauncherKind launcher);
 
 [[noreturn]] void exec_show_helper(const std::string& helper, const std::string& command,
-                                   const ShowOptions& options);
+                                   const Settings& given);
 
 }  // namespace rankfit::cli

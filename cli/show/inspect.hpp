@@ -2,20 +2,15 @@
 
 #include <rankfit/communicator.hpp>
 
-#include "cli/show/options.hpp"
-#include "core/launch/launcher.hpp"
+#include "api/audit.hpp"
 
 namespace rankfit::cli {
 
 struct Inspection {
-  ShowOptions options;
-  Launcher launcher;
+  Settings given;
+  api::AuditedRank rank;
   std::string command;  ///< the path of `rankfit`
   std::string mpi_library;
-  std::string written_by_mpi_init;
-  int rank = 0;  ///< in the job, of which the Communicator may have only one node
-  /// Reads the mask of each OpenMP thread. It is empty in a program without OpenMP.
-  std::function<std::vector<CpuSet>()> thread_masks;
 };
 
 /// Collective. Rank 0 prints the report or the failure; every rank returns the same exit status.

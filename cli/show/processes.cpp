@@ -9,7 +9,7 @@
 namespace rankfit::cli {
 namespace {
 
-std::string memory_by_node(const ShownProcess& process) {
+std::string memory_by_node(const RunningProcess& process) {
   std::string text;
   for (const auto& [node, bytes] : process.memory_bytes)
     text += fmt::format("{}{}:{:.1f}", text.empty() ? "" : " ", node,
@@ -18,14 +18,14 @@ std::string memory_by_node(const ShownProcess& process) {
 }
 
 /// Threads that have the same name, state and mask share a row.
-void add_thread_rows(std::vector<Row>& table, int rank, const ShownProcess& process) {
+void add_thread_rows(std::vector<Row>& table, int rank, const RunningProcess& process) {
   struct Alike {
-    const ShownThread* first = nullptr;
+    const RunningThread* first = nullptr;
     int count = 0;
     CpuSet ran_on;
   };
   std::vector<Alike> groups;
-  for (const ShownThread& thread : process.threads) {
+  for (const RunningThread& thread : process.threads) {
     auto group = std::ranges::find_if(groups, [&](const Alike& other) {
       return other.first->name == thread.name && other.first->busy == thread.busy &&
              other.first->cpus == thread.cpus;
@@ -46,7 +46,7 @@ std::string render_processes(const NodeLayout& layout, const ShownNode& node) {
   std::vector<Row> processes{{"RANK", "PID", "PROGRAM", "MEMORY (NUMA:MiB)", "GPUS OPEN"}};
   std::vector<Row> threads{{"RANK", "THREADS", "NAME", "STATE", "CPUS", "LAST ON"}};
   for (std::size_t local = 0; local < layout.ranks.size(); ++local) {
-    const std::optional<ShownProcess>& process = layout.ranks[local].process;
+    const std::optional<RunningProcess>& process = layout.ranks[local].process;
     if (!process) return {};
     std::string gpus;
     for (const GpuId& id : process->open_gpus) add_item(gpus, " ", to_string(id));

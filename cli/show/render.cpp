@@ -5,12 +5,13 @@
 #include <algorithm>
 #include <utility>
 
-#include "api/show/remedy.hpp"
 #include "base/text.hpp"
 #include "cli/output/folding.hpp"
 #include "cli/output/plan_table.hpp"
 #include "cli/output/table.hpp"
 #include "cli/output/terminal.hpp"
+#include "core/audit/remedy.hpp"
+#include "formats/documents/report_document.hpp"
 
 namespace rankfit::cli {
 namespace {
@@ -110,11 +111,11 @@ std::string render_footer(const JobReport& job, bool colour) {
          now_against_best(summary) + advice(job, summary);
 }
 
-std::string render_report(const JobReport& job, const ShowOptions& options) {
-  if (options.format == "svg") return render_picture(job, options.all);
-  if (options.format != "table") return render_document(job, options.format);
+std::string render_report(const JobReport& job, const Options& options) {
+  if (options.format == "svg") return render_picture(job, options.all_nodes);
+  if (options.format != "table") return report_document(job, options.format);
   std::string text;
-  for (const NodeBlock& block : render_blocks(job, options.all)) text += block.text + '\n';
+  for (const NodeBlock& block : render_blocks(job, options.all_nodes)) text += block.text + '\n';
   // Launchers give ranks a terminal of their own, wherever the job's output really goes.
   return text + render_footer(job, job.launcher.empty() && wants_colour());
 }

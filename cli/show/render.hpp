@@ -1,12 +1,11 @@
 #pragma once
 
-#include "api/show/job_report.hpp"
-#include "cli/show/options.hpp"
+#include "core/audit/job_report.hpp"
 
 namespace rankfit::cli {
 
 /// The report in the format that the options name.
-std::string render_report(const JobReport& job, const ShowOptions& options);
+std::string render_report(const JobReport& job, const Options& options);
 
 /// The nodes that one table stands for.
 struct NodeBlock {
@@ -23,7 +22,6 @@ std::string render_processes(const NodeLayout& layout, const ShownNode& node);
 /// The findings, the totals, now against best, and the remedy.
 std::string render_footer(const JobReport& job, bool colour);
 
-std::string render_document(const JobReport& job, std::string_view format);
 std::string render_picture(const JobReport& job, bool unfold);
 
 }  // namespace rankfit::cli

@@ -1,43 +1,25 @@
-#include <climits>
 
-#include "formats/documents/plan_document.hpp"
-#include "api/scenario/simulation.hpp"
+#include "api/input_files.hpp"
+#include "api/simulate/simulate.hpp"
 #include "base/fail.hpp"
-#include "cli/commands.hpp"
+#include "cli/command.hpp"
 #include "cli/output/plan_table.hpp"
 #include "cli/output/progress_line.hpp"
 #include "cli/output/table.hpp"
 #include "cli/output/terminal.hpp"
+#include "formats/documents/plan_document.hpp"
 
 namespace rankfit::cli {
 namespace {
 
-struct SimulateArguments {
-  std::string scenario;
-  std::optional<int> seed;
-  PlaceOptions place;
-  bool divide = false;
-  bool all_cpus = false;
-  bool compare = false;
-  bool all = false;
-  std::string format = "table";
-  std::string output;
-};
-
-Plan simulate_with_progress(std::span<const ScenarioNode> nodes,
-                            const SimulateArguments& arguments) {
-  PlaceOptions options = arguments.place;
-  if (arguments.divide) options.cpu_policy = CpuPolicy::divide;
-  if (arguments.all_cpus) options.cpu_policy = CpuPolicy::widen;
+Plan simulate_with_progress(std::span<const ScenarioNode> nodes, const Settings& given) {
   ProgressLine line;
-  return simulate(nodes, options,
-                  {.seed = static_cast<std::uint64_t>(arguments.seed.value_or(0)),
-                   .progress = [&](const testing::Progress& progress) {
-                     line.update([&] {
-                       return fmt::format("simulating {} ranks: {} calls made, {} ranks done",
-                                          progress.ranks, progress.calls, progress.finished);
-                     });
-                   }});
+  return api::simulate(nodes, given, {.progress = [&](const testing::Progress& progress) {
+                         line.update([&] {
+                           return fmt::format("simulating {} ranks: {} calls made, {} ranks done",
+                                              progress.ranks, progress.calls, progress.finished);
+                         });
+                       }});
 }
 
 /// The table, with the GPU that "local rank modulo GPUs" takes beside each rank's pick.
@@ -47,7 +29,7 @@ std::string compared_table(std::span<const ScenarioNode> nodes, const Plan& job,
   for (const ScenarioNode& node : nodes) {
     for (std::size_t index = 0; index < node.hosts.size() * node.ranks.size(); ++index) {
       const std::size_t local = index % node.ranks.size();
-      const ScenarioRank& rank = node.ranks[local];
+      const RankState& rank = node.ranks[local].state;
       std::string& cell = style.extra_cells.emplace_back();
       if (rank.devices.gpus.empty()) continue;
       const Gpu& gpu = node.topology.gpu(rank.devices.gpus[local % rank.devices.gpus.size()].id);
@@ -66,17 +48,17 @@ std::string compared_table(std::span<const ScenarioNode> nodes, const Plan& job,
              local, job.ranks.size(), local_by_modulo));
 }
 
-int run_simulate(const SimulateArguments& arguments) {
-  if (arguments.compare && arguments.format != "table")
+int run_simulate(const Settings& given, const std::vector<std::string>& /*words*/) {
+  if (given->compare && given->format != "table")
     refuse("--compare adds a column to the table only");
-  const std::vector<ScenarioNode> nodes = read_scenario(arguments.scenario);
-  const Plan job = simulate_with_progress(nodes, arguments);
-  if (arguments.format != "table") {
-    print_to(arguments.output, render_plan_document(job, arguments.format));
-  } else if (arguments.compare) {
-    print_to(arguments.output, compared_table(nodes, job, arguments.all));
+  const std::vector<ScenarioNode> nodes = api::read_scenario(given->scenario);
+  const Plan job = simulate_with_progress(nodes, given);
+  if (given->format != "table") {
+    print_to(given->output, render_plan_document(job, given->format));
+  } else if (given->compare) {
+    print_to(given->output, compared_table(nodes, job, given->all_nodes));
   } else {
-    print_to(arguments.output, render_plan_table(job, {.unfold = arguments.all}));
+    print_to(given->output, render_plan_table(job, {.unfold = given->all_nodes}));
   }
   return 0;
 }
@@ -84,24 +66,8 @@ int run_simulate(const SimulateArguments& arguments) {
 }  // namespace
 
 Command simulate_command() {
-  const auto arguments = std::make_shared<SimulateArguments>();
-  Command command{.name = "simulate",
-                  .summary = "Show what place() would decide on a simulated cluster"};
-  command.options = {
-      text("scenario", "FILE", "The nodes and their ranks, in JSON", arguments->scenario),
-      choice("--format", "What to print (default: table)", {"table", "json", "yaml"},
-             arguments->format),
-      text("-o,--output", "FILE",
-           "Write the output to this file, which is replaced only on success", arguments->output),
-      flag("--all", "Show every node in the table, not one of each kind", arguments->all),
-      flag("--compare", "Also show what \"local rank modulo GPUs\" would take", arguments->compare),
-      number("--seed", "Seed for the order in which the simulated ranks run (default: 0)",
-             arguments->seed, 0, INT_MAX),
-      flag("--require-gpu", "Fail if a rank gets no GPU", arguments->place.require_gpu),
-      flag("--divide", "Divide the ranks' CPUs between them, as run does", arguments->divide)};
-  add_placement_options(command.options, arguments->place.plan, &arguments->all_cpus);
-  command.run = [arguments](const std::vector<std::string>&) { return run_simulate(*arguments); };
-  return command;
+  return {"simulate", "Show what place() would decide on a simulated cluster", Use::simulate,
+          run_simulate};
 }
 
 }  // namespace rankfit::cli

@@ -17,29 +17,23 @@ constexpr std::string_view ranks_setting = "ranks-per-node";
 /// The settings that are worth a trial for one code.
 class Candidates {
  public:
-  Candidates(const DecidedNode& node, std::string_view code) : request_(node.request) {
-    if (request_.is_mapped) return;  // the programs' patterns cannot be tried again from here
+  Candidates(const DecidedNode& node, Code code) : request_(node.request) {
+    const EnumSet<Advice> advice = node.stage() == Stage::planned ? code->in_plan : code->in_pick;
+    // The patterns of a coupled job's programs cannot be tried again from here.
+    if (advice.empty() || request_.is_mapped) return;
     const int ranks = request_.ranks.size();
     const int cores = static_cast<int>(request_.topology.cores_of(node.decision.pool).size());
     const int gpus = static_cast<int>(node.decision.gpus.gpus.size());
     const RankRequest& asked = request_.ranks[0].request;
-    if (code == "idle-gpus") {
-      if (asked.gpus > 0) add_ranks(gpus / asked.gpus);
-      add_per_rank("gpus-per-rank", gpus / ranks);
-    } else if (code == "idle-cores") {
-      add_per_rank("cores-per-rank", cores / ranks);
-    } else if (code == "gpu-remote" || code == "spans-numa" || code == "uneven-cores") {
-      if (code == "gpu-remote") add_policies();
-      if (node.origin() == Origin::planned && (asked.cores || code != "gpu-remote"))
-        add_per_rank("cores-per-rank", "equal");
-    } else if (node.origin() == Origin::planned &&
-               (code == "shared-core" || code == "oversubscribed")) {
+
+    if (advice.has(Advice::rank_for_each_gpu) && asked.gpus > 0) add_ranks(gpus / asked.gpus);
+    if (advice.has(Advice::rank_for_each_core))
       add_ranks(cores / std::max(1, asked.cores.value_or(1)));
-      add_per_rank("cores-per-rank", cores / ranks);
-      add_policies();
-    } else {
-      return;
-    }
+    if (advice.has(Advice::gpus_per_rank)) add_per_rank("gpus-per-rank", gpus / ranks);
+    if (advice.has(Advice::cores_per_rank)) add_per_rank("cores-per-rank", cores / ranks);
+    if (advice.has(Advice::cpu_policy)) add_policies();
+    if (advice.has(Advice::equal_cores)) add_per_rank("cores-per-rank", "equal");
+    if (!advice.has(Advice::no_pattern)) return;
     if (!request_.options.map_by.empty()) settings.push_back({"map-by", ""});
     if (!request_.options.bind_to.empty()) settings.push_back({"bind-to", ""});
   }
@@ -62,7 +56,7 @@ class Candidates {
   /// Another number of ranks can be tried only if all ranks are identical. Otherwise the new ranks'
   /// CPUs and GPUs are unknown.
   void add_ranks(int count) {
-    if (count > 0 && request_.ranks.entries().size() == 1 && request_.policy != CpuPolicy::keep)
+    if (count > 0 && request_.ranks.entries().size() == 1)
       settings.push_back({std::string(ranks_setting), std::to_string(count)});
   }
 
@@ -101,9 +95,9 @@ bool does_harm(const DecidedNode& before, const Faults& had, const DecidedNode& 
   return std::ranges::any_of(has.all(), [&](const Fault& fault) {
     const bool was_warning = std::ranges::any_of(had.all(), [&](const Fault& old) {
       return old.code == fault.code &&
-             severity_in_decision(old, before.origin()) == Severity::warning;
+             severity_in_decision(old, before.stage()) == Severity::warning;
     });
-    return severity_in_decision(fault, after.origin()) == Severity::warning && !was_warning;
+    return severity_in_decision(fault, after.stage()) == Severity::warning && !was_warning;
   });
 }
 
@@ -119,7 +113,7 @@ std::string spell_advice(OptionStyle style, const OptionSetting& advice) {
 std::string at_the_cost_of(const Faults& had, const Faults& has) {
   std::set<std::string_view> codes;
   for (const Fault& fault : has.all()) {
-    if (!had.has(fault.code)) codes.insert(fault.code);
+    if (!had.has(fault.code)) codes.insert(fault.code->code);
   }
   std::string list;
   for (const std::string_view code : codes) add_item(list, " and ", code);
@@ -163,7 +157,7 @@ const std::optional<Faults>& Adviser::trial(std::size_t node, const OptionSettin
   return entry->second;
 }
 
-bool Adviser::fixes(std::size_t node, std::string_view code, const OptionSetting& setting) {
+bool Adviser::fixes(std::size_t node, Code code, const OptionSetting& setting) {
   if (const std::optional<Faults>& faults = trial(node, setting); !faults || faults->has(code))
     return false;
   for (std::size_t other = 0; other < nodes_.size() && setting.name != ranks_setting; ++other) {
@@ -172,10 +166,10 @@ bool Adviser::fixes(std::size_t node, std::string_view code, const OptionSetting
   return true;
 }
 
-void Adviser::advise(std::size_t node, Finding& finding) {
+void Adviser::advise(std::size_t node, Code code, Finding& finding) {
   std::string words;
-  for (const OptionSetting& setting : Candidates(nodes_[node], finding.code).settings) {
-    if (!fixes(node, finding.code, setting)) continue;
+  for (const OptionSetting& setting : Candidates(nodes_[node], code).settings) {
+    if (!fixes(node, code, setting)) continue;
     finding.advice.push_back(setting);
     words += (words.empty() ? "; " : ", or ") +
              spell_advice(nodes_[node].request.options.style, setting) +

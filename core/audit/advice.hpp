@@ -17,12 +17,12 @@ class Adviser {
   [[nodiscard]] const Faults& faults_of(std::size_t node) const { return faults_[node]; }
 
   /// Adds what was found to work to the finding's advice and to its message.
-  void advise(std::size_t node, Finding& finding);
+  void advise(std::size_t node, Code code, Finding& finding);
 
  private:
   /// The node's faults with the setting, or nothing if it does harm there.
   const std::optional<Faults>& trial(std::size_t node, const OptionSetting& setting);
-  [[nodiscard]] bool fixes(std::size_t node, std::string_view code, const OptionSetting& setting);
+  [[nodiscard]] bool fixes(std::size_t node, Code code, const OptionSetting& setting);
 
   std::span<const DecidedNode> nodes_;
   std::vector<Faults> faults_;

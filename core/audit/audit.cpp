@@ -1,3 +1,5 @@
+#include "core/audit/audit.hpp"
+
 #include <algorithm>
 
 #include "base/fail.hpp"
@@ -43,7 +45,7 @@ std::vector<Finding> findings_of(const Faults& now, const Faults& best,
   FindingSet findings;
   for (const Fault& fault : now.all()) {
     Finding finding{
-        std::string(fault.code), severity_in_audit(fault, now, best), {}, fault.message};
+        std::string(fault.code->code), severity_in_audit(fault, now, best), {}, fault.message};
     if (fault.code == "uneven-cores" && finding.severity == Severity::warning)
       finding.message += fmt::format("; every rank can have {}", -best.extent(fault.code).first);
     std::vector<int>& named = findings.ranks_of(finding);
@@ -56,17 +58,29 @@ std::vector<Finding> findings_of(const Faults& now, const Faults& best,
 
 Audit audit(const Topology& topology, std::span<const RankState> ranks,
             const AuditOptions& options) {
+  return audit_node(topology, ranks, options, nullptr).audit;
+}
+
+NodeAudit audit_node(const Topology& topology, std::span<const RankState> ranks,
+                     const AuditOptions& options, const NodeActivity* activity) {
   if (ranks.empty()) return {};
   require_known_cpus(topology, ranks);
   ObservedNode node = observe_node(topology, ranks, options);
   auto [request, decision] = decide_again(node, ranks, options);
-  measure_from_nearest(topology, decision.ranks);
+  const bool is_as_planned =
+      request.policy != CpuPolicy::keep && places_alike(decision.ranks, node.ranks);
+  if (is_as_planned) {
+    measure_from_farthest(topology, node.ranks);
+  } else {
+    measure_from_nearest(topology, decision.ranks);
+  }
 
   const CpuSet pool = decision.pool.empty() ? node.reach : decision.pool;
-  const Faults now = check(
-      {node.request, node.ranks, node.gpus, pool, Origin::observed, ranks, options.several_nodes});
-  const Faults best = check({request, decision.ranks, node.gpus, pool, Origin::observed,
-                             moved_to(decision.ranks, ranks), options.several_nodes});
+  const Faults now = check({node.request, node.ranks, node.gpus, pool, Stage::observed, ranks,
+                            options.several_nodes, is_as_planned, activity});
+  const Faults best =
+      check({request, decision.ranks, node.gpus, pool, Stage::observed,
+             moved_to(decision.ranks, ranks), options.several_nodes, is_as_planned});
 
   Audit result{.now = score_of(topology, node.ranks),
                .assumed_modulo = node.assumed_modulo,
@@ -84,7 +98,7 @@ Audit audit(const Topology& topology, std::span<const RankState> ranks,
     if (node.gpus.empty() && !sees_gpus) result.options.back().gpus_per_rank = 1;
   }
   result.plan = {std::move(node.ranks), findings_of(now, best, ranks)};
-  return result;
+  return {std::move(result), std::move(decision.ranks)};
 }
 
 }  // namespace rankfit

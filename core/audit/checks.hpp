@@ -5,16 +5,11 @@
 #include <map>
 #include <rankfit/audit.hpp>
 
+#include "core/audit/activity.hpp"
+#include "core/audit/finding_table.hpp"
 #include "core/node/decide.hpp"
 
 namespace rankfit {
-
-/// Who chose a placement's CPUs.
-enum class Origin {
-  planned,   ///< rankfit did
-  picked,    ///< the launcher did, and rankfit chose the GPUs and NICs
-  observed,  ///< whoever it was, the ranks are running on them
-};
 
 /// The ranks of one node as they are placed. It borrows its lists.
 struct PlacedNode {
@@ -22,10 +17,14 @@ struct PlacedNode {
   std::span<const Placement> ranks;
   std::span<const Gpu> gpus;  ///< those that the ranks may use
   CpuSet pool;                ///< the CPUs that the ranks may use
-  Origin origin = Origin::observed;
+  Stage stage = Stage::observed;
   /// Each rank's threads, memory policy and NICs in use, if the ranks were observed.
   std::span<const RankState> states;
   bool uses_network = false;  ///< NICs are checked only if the job is known to need them
+  /// The running ranks are just where the plan for their requests puts them, and have its
+  /// distances.
+  bool is_as_planned = false;
+  const NodeActivity* activity = nullptr;  ///< for ranks that were watched from outside
 
   [[nodiscard]] const Topology& topology() const { return request.topology; }
   [[nodiscard]] int size() const { return static_cast<int>(ranks.size()); }
@@ -47,11 +46,12 @@ struct PlacedNode {
 /// What one check found wrong with some ranks. Its message names no rank or host, so that the
 /// faults of many nodes merge.
 struct Fault {
-  std::string_view code;
+  Code code;
   std::vector<int> ranks;  ///< local, ascending
   std::string message;
   bool is_excused = false;  ///< it is right for these ranks, or no placement could fix it
   bool is_slight = false;   ///< only an audit may make it a warning
+  bool is_of_node = false;  ///< it counts although it names no rank
 };
 
 /// How bad a placement is in one respect. Less is better.
@@ -62,21 +62,21 @@ class Faults {
   /// Does nothing if the fault names no rank.
   void add(Fault fault);
   /// For a code whose extent is not the number of ranks that are at fault without excuse.
-  void set_extent(std::string_view code, Extent extent) { extents_[code] = extent; }
+  void set_extent(Code code, Extent extent) { extents_[code] = extent; }
 
   [[nodiscard]] std::span<const Fault> all() const { return faults_; }
-  [[nodiscard]] bool has(std::string_view code) const;
-  [[nodiscard]] Extent extent(std::string_view code) const;
+  [[nodiscard]] bool has(Code code) const;
+  [[nodiscard]] Extent extent(Code code) const;
 
  private:
   std::vector<Fault> faults_;
-  std::map<std::string_view, Extent> extents_;
+  std::map<Code, Extent> extents_;
 };
 
 Faults check(const PlacedNode& node);
 
 /// The severity of a fault in rankfit's own decision.
-Severity severity_in_decision(const Fault& fault, Origin origin);
+Severity severity_in_decision(const Fault& fault, Stage stage);
 
 /// The severity of a fault of running ranks, where `best` are the faults of the decision for them.
 Severity severity_in_audit(const Fault& fault, const Faults& now, const Faults& best);
@@ -89,6 +89,7 @@ void check_memory(const PlacedNode& node, Faults& faults);
 void check_nics(const PlacedNode& node, Faults& faults);
 void check_use(const PlacedNode& node, Faults& faults);
 void check_machine(const PlacedNode& node, Faults& faults);
+void check_activity(const PlacedNode& node, Faults& faults);
 
 /// Whether the rank has a local GPU, and none that is known to be farther.
 bool is_local_to_gpus(const Placement& rank);

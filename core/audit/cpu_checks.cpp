@@ -45,7 +45,7 @@ class CpuChecks {
   /// one core or NUMA node to choose.
   [[nodiscard]] bool is_unbound(const Placement& rank) const {
     if (!rank.cpus.includes(node_.pool) ||
-        (node_.origin == Origin::planned && !overlaps_on_purpose(node_)))
+        (node_.stage == Stage::planned && !overlaps_on_purpose(node_)))
       return false;
     return node_.size() > 1 ? pool_cores_ > 1 : spans_domains(node_.topology(), node_.pool);
   }
@@ -73,7 +73,7 @@ class CpuChecks {
 
   /// In a plan a rank needs all of its CPUs to itself. Otherwise it needs one for each thread.
   [[nodiscard]] int cpus_needed(const Placement& rank) const {
-    if (node_.origin == Origin::planned && !overlaps_on_purpose(node_)) return rank.cpus.size();
+    if (node_.stage == Stage::planned && !overlaps_on_purpose(node_)) return rank.cpus.size();
     return node_.states.empty()
                ? 1
                : std::max(1, static_cast<int>(node_.states[rank.local_rank].threads.size()));

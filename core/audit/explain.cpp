@@ -5,14 +5,14 @@
 
 namespace rankfit {
 
-Origin DecidedNode::origin() const {
-  return request.policy == CpuPolicy::keep ? Origin::picked : Origin::planned;
+Stage DecidedNode::stage() const {
+  return request.policy == CpuPolicy::keep ? Stage::picked : Stage::planned;
 }
 
 Faults DecidedNode::faults() const {
   if (decision.ranks.empty()) return {};
-  PlacedNode node{request, decision.ranks, decision.gpus.gpus, decision.pool, origin()};
-  if (node.origin == Origin::picked) {
+  PlacedNode node{request, decision.ranks, decision.gpus.gpus, decision.pool, stage()};
+  if (node.stage == Stage::picked) {
     for (const RankFacts& rank : request.ranks.entries())
       node.pool |= permitted(request.topology.cpus(), rank);
   }
@@ -26,9 +26,11 @@ std::vector<std::vector<Finding>> explain(std::span<const DecidedNode> nodes) {
     const DecidedNode& node = nodes[index];
     FindingSet findings;
     for (const Fault& fault : adviser.faults_of(index).all()) {
-      Finding finding{
-          std::string(fault.code), severity_in_decision(fault, node.origin()), {}, fault.message};
-      adviser.advise(index, finding);
+      Finding finding{std::string(fault.code->code),
+                      severity_in_decision(fault, node.stage()),
+                      {},
+                      fault.message};
+      adviser.advise(index, fault.code, finding);
       std::vector<int>& ranks = findings.ranks_of(finding);
       for (const int local : fault.ranks) ranks.push_back(node.request.ranks.number(local));
     }

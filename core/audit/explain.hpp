@@ -8,7 +8,7 @@ namespace rankfit {
 struct DecidedNode {
   explicit DecidedNode(NodeRequest asked) : request(std::move(asked)), decision(decide(request)) {}
 
-  [[nodiscard]] Origin origin() const;
+  [[nodiscard]] Stage stage() const;
   [[nodiscard]] Faults faults() const;
 
   NodeRequest request;

@@ -12,6 +12,11 @@ std::vector<int>& FindingSet::ranks_of(const Finding& finding) {
   return findings_[entry->second].ranks;
 }
 
+void FindingSet::add(const Finding& finding) {
+  std::vector<int>& ranks = ranks_of(finding);
+  ranks.insert(ranks.end(), finding.ranks.begin(), finding.ranks.end());
+}
+
 std::vector<Finding> FindingSet::sorted() && {
   for (Finding& finding : findings_) {
     std::ranges::sort(finding.ranks);

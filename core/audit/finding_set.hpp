@@ -11,6 +11,9 @@ class FindingSet {
  public:
   /// The list of ranks that `finding`'s words apply to, for the caller to add to.
   std::vector<int>& ranks_of(const Finding& finding);
+  /// Adds the finding for the ranks that it names.
+  void add(const Finding& finding);
+
   /// Warnings first, and otherwise in the order that they came.
   [[nodiscard]] std::vector<Finding> sorted() &&;
 

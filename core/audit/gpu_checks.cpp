@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "core/audit/checks.hpp"
+#include "core/node/costs.hpp"
 #include "core/node/nic_pick.hpp"
 #include "core/options/spelling.hpp"
 
@@ -17,14 +18,46 @@ bool has_gpu_at(const Placement& rank, Distance distance) {
 
 bool has_remote_gpu(const Placement& rank) { return has_gpu_at(rank, Distance::remote); }
 
+constexpr const char* partly_on_other_node =
+    "some or all of their cores are on another NUMA node than their GPU";
+constexpr const char* partly_on_other_socket =
+    "some or all of their cores are on another socket than one of their GPUs";
+
+/// A plan measures from a rank's farthest CPU, and a pick or an audit from its nearest. So that all
+/// three report the same binding, this notes the ranks whose own cores reach beyond their GPU's
+/// node.
+void check_partly_local(const PlacedNode& node, Faults& faults) {
+  std::vector<std::pair<int, Distance>> partly;
+  for (const Placement& rank : node.ranks) {
+    if (rank.gpus.size() != 1 || !is_local_to_gpus(rank) || rank.cpus.includes(node.pool)) continue;
+    const PciLocation* const gpu = node.topology().locate(rank.gpus.front().id);
+    if (gpu == nullptr) continue;
+    const Distance farthest = farthest_distance(node.topology(), rank.cpus, *gpu);
+    if (farthest == Distance::package || farthest == Distance::remote)
+      partly.emplace_back(rank.local_rank, farthest);
+  }
+  if (partly.empty()) return;
+  const std::vector<int> sharing = sharing_cores(node.topology(), node.ranks);
+  for (const auto& [local, farthest] : partly) {
+    if (std::ranges::binary_search(sharing, local)) continue;
+    faults.add(
+        {.code = "gpu-remote",
+         .ranks = {local},
+         .message = farthest == Distance::remote ? partly_on_other_socket : partly_on_other_node,
+         .is_excused = true,
+         .is_slight = true});
+  }
+}
+
 void check_distances(const PlacedNode& node, Faults& faults) {
-  const bool by_farthest = node.origin == Origin::planned;
-  faults.add({"gpu-remote", node.ranks_where([](const Placement& rank) {
-                return !has_remote_gpu(rank) && !rank.gpus.empty() &&
-                       nearest_gpu(rank)->distance == Distance::package;
-              }),
-              by_farthest ? "some or all of their cores are on another NUMA node than their GPU"
-                          : "their GPU is on another NUMA node of their socket"});
+  const bool by_farthest = node.stage == Stage::planned || node.is_as_planned;
+  if (!by_farthest) check_partly_local(node, faults);
+  faults.add(
+      {"gpu-remote", node.ranks_where([](const Placement& rank) {
+         return !has_remote_gpu(rank) && !rank.gpus.empty() &&
+                nearest_gpu(rank)->distance == Distance::package;
+       }),
+       by_farthest ? partly_on_other_node : "their GPU is on another NUMA node of their socket"});
   faults.add(
       {.code = "gpu-remote",
        .ranks = node.ranks_where([](const Placement& rank) {
@@ -34,10 +67,9 @@ void check_distances(const PlacedNode& node, Faults& faults) {
        .message = "one of their GPUs is local, and another is on another NUMA node of their socket",
        .is_slight = true});
   const std::vector<int> remote = node.ranks_where(has_remote_gpu);
-  faults.add({"gpu-remote", remote,
-              by_farthest
-                  ? "some or all of their cores are on another socket than one of their GPUs"
-                  : "their GPU is on another socket than their CPUs"});
+  faults.add(
+      {"gpu-remote", remote,
+       by_farthest ? partly_on_other_socket : "their GPU is on another socket than their CPUs"});
   // In the order of the pick's priorities.
   faults.set_extent("gpu-remote",
                     {-std::ranges::count_if(node.ranks, is_local_to_gpus), std::ssize(remote)});

@@ -83,7 +83,7 @@ void check_isolated_cpus(const PlacedNode& node, Faults& faults) {
   CpuSet allowed;
   for (const RankFacts& rank : node.request.ranks.entries()) allowed |= permitted(isolated, rank);
   left_out = left_out & allowed;
-  if (left_out.empty() || node.origin != Origin::planned || node.request.options.cpus) return;
+  if (left_out.empty() || node.stage != Stage::planned || node.request.options.cpus) return;
   faults.add(
       {"cpus-isolated", node.all_ranks(),
        fmt::format(

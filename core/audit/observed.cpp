@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/node/costs.hpp"
 #include "core/node/describe.hpp"
 #include "core/node/nic_pick.hpp"
 #include "core/options/placement_options.hpp"
@@ -157,6 +158,15 @@ ObservedNode observe_node(const Topology& topology, std::span<const RankState> s
   }
   node.gpus = std::move(gpus.gpus);
   return node;
+}
+
+void measure_from_farthest(const Topology& topology, std::span<Placement> ranks) {
+  for (Placement& rank : ranks) {
+    const PciLocation* const location =
+        rank.gpus.size() == 1 ? topology.locate(rank.gpus.front().id) : nullptr;
+    if (location != nullptr)
+      rank.gpus.front().distance = farthest_distance(topology, rank.cpus, *location);
+  }
 }
 
 void measure_from_nearest(const Topology& topology, std::span<Placement> ranks) {

@@ -23,4 +23,7 @@ ObservedNode observe_node(const Topology& topology, std::span<const RankState> s
 /// Measures each GPU's distance from the nearest of its rank's CPUs, as an audit does.
 void measure_from_nearest(const Topology& topology, std::span<Placement> ranks);
 
+/// Measures the distance of a rank's only GPU from the farthest of its CPUs, as a plan does.
+void measure_from_farthest(const Topology& topology, std::span<Placement> ranks);
+
 }  // namespace rankfit

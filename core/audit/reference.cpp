@@ -49,13 +49,6 @@ std::optional<DecidedNode> if_possible(NodeRequest request) {
   }
 }
 
-bool places_alike(std::span<const Placement> ranks, std::span<const Placement> others) {
-  return std::ranges::equal(ranks, others, [](const Placement& one, const Placement& other) {
-    return one.cpus == other.cpus &&
-           std::ranges::is_permutation(one.gpus, other.gpus, {}, &PlacedGpu::id, &PlacedGpu::id);
-  });
-}
-
 /// `run` hides the GPUs that no rank gets, and the decision without them may break its ties in
 /// another way. Ranks that are just where the decision with all of them puts them are not blamed.
 std::optional<DecidedNode> plan_that_placed(const ObservedNode& node, bool launcher_binds) {
@@ -75,6 +68,13 @@ bool has_cpus_for_all_threads(const Decision& decision, std::span<const RankStat
 }
 
 }  // namespace
+
+bool places_alike(std::span<const Placement> ranks, std::span<const Placement> others) {
+  return std::ranges::equal(ranks, others, [](const Placement& one, const Placement& other) {
+    return one.cpus == other.cpus &&
+           std::ranges::is_permutation(one.gpus, other.gpus, {}, &PlacedGpu::id, &PlacedGpu::id);
+  });
+}
 
 DecidedNode decide_again(const ObservedNode& node, std::span<const RankState> states,
                          const AuditOptions& options) {

@@ -11,7 +11,7 @@ namespace {
 void check_idle_cores(const PlacedNode& node, Faults& faults) {
   CpuSet taken;
   for (const Placement& rank : node.ranks) taken |= rank.cpus;
-  if (node.origin == Origin::picked || taken.includes(node.pool)) return;
+  if (node.stage == Stage::picked || taken.includes(node.pool)) return;
   const auto cores = std::ssize(node.topology().cores_of(node.pool));
   const auto idle = cores - std::ssize(node.topology().cores_of(taken & node.pool));
   if (idle < node.size()) return;

@@ -19,6 +19,7 @@ std::string farm_name(const Plan& slots, const Environment& inherited) {
 EnvironmentChanges task_environment(const NodeOutcome& slots, int slot,
                                     const Environment& inherited, EnvironmentRequest request) {
   request.exposure = request.exposure.value_or(Exposure::own);
+  request.warn_of_lone_rank = false;
   EnvironmentChanges changes =
       program_environment(slots, slot, inherited, LauncherKind::none, request);
   changes.variables["RANKFIT_SLOT"] = std::to_string(slot);

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "base/text.hpp"
+#include "core/audit/finding_table.hpp"
 
 namespace rankfit {
 namespace {
@@ -110,12 +111,10 @@ EnvironmentChanges gpu_variables(const NodeOutcome& node, int local_rank,
   const bool by_index = indexes && !forces_uuids;
   const std::optional<std::string>& list = by_index ? indexes : uuids;
   if (!list) {
-    changes.findings.push_back(
-        {"gpu-unnamed",
-         Severity::warning,
-         {node.plan.ranks[local_rank].rank},
-         "a GPU has neither a UUID of its own nor a known index, so the visible list is unchanged; "
-         "RANKFIT_GPUS has the rank's GPUs"});
+    changes.findings.push_back(finding_for(
+        "gpu-unnamed", {node.plan.ranks[local_rank].rank},
+        "a GPU has neither a UUID of its own nor a known index, so the visible list is unchanged; "
+        "RANKFIT_GPUS has the rank's GPUs"));
     return changes;
   }
   switch (visible.front().vendor) {

@@ -6,6 +6,7 @@
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
+#include "core/audit/finding_table.hpp"
 #include "core/launch/gpu_variables.hpp"
 #include "core/launch/launcher_table.hpp"
 #include "core/launch/launcher_variables.hpp"
@@ -126,16 +127,14 @@ Ordinals ordinals_by_default(const NodeOutcome& node, int local_rank, const Envi
   const RankedOrder order = ranked_order(node, local_rank);
   if (order.obstacle.empty()) return order.ordinals;
   if (local_rank > 0 && !placement.gpus.empty()) {
-    findings.push_back(
-        {"gpu-not-ranked",
-         Severity::warning,
-         {placement.rank},
-         fmt::format("a rank cannot use its local rank as its device number, because {}. Each rank "
-                     "sees only its own GPU, as device 0; {}",
-                     order.obstacle,
-                     inherited.contains("LOCAL_RANK")
-                         ? "if the program uses device LOCAL_RANK, put env LOCAL_RANK=0 before it"
-                         : "make the program use device 0")});
+    findings.push_back(finding_for(
+        "gpu-not-ranked", {placement.rank},
+        fmt::format("a rank cannot use its local rank as its device number, because {}. Each rank "
+                    "sees only its own GPU, as device 0; {}",
+                    order.obstacle,
+                    inherited.contains("LOCAL_RANK")
+                        ? "if the program uses device LOCAL_RANK, put env LOCAL_RANK=0 before it"
+                        : "make the program use device 0")));
   }
   return own_ordinals(placement);
 }
@@ -151,14 +150,13 @@ EnvironmentChanges gpu_visibility(const NodeOutcome& node, int local_rank,
                              : ordinals_by_default(node, local_rank, inherited, launcher, findings);
   const std::size_t seen = node.facts.at(local_rank).devices.gpus.size();
   if (request.warn_of_lone_rank && node.facts.size() == 1 && shown.size() < seen) {
-    findings.push_back({"lone-rank",
-                        Severity::warning,
-                        {node.plan.ranks.front().rank},
-                        fmt::format("the node's only rank gets {} of {}, and the rest are hidden; "
-                                    "if it uses them or starts workers, give {}",
-                                    shown.size(), counted(seen, "GPU"),
-                                    spell(request.style, "gpus-per-rank", "all")),
-                        {{"gpus-per-rank", "all"}}});
+    findings.push_back(
+        finding_for("lone-rank", {node.plan.ranks.front().rank},
+                    fmt::format("the node's only rank gets {} of {}, and the rest are hidden; "
+                                "if it uses them or starts workers, give {}",
+                                shown.size(), counted(seen, "GPU"),
+                                spell(request.style, "gpus-per-rank", "all")),
+                    {{"gpus-per-rank", "all"}}));
   }
   EnvironmentChanges changes = gpu_variables(node, local_rank, shown, inherited, request.gpu_names);
   changes.findings.insert(changes.findings.end(), findings.begin(), findings.end());

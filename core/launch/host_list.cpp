@@ -1,5 +1,11 @@
 #include "core/launch/host_list.hpp"
 
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+
 #include "base/fail.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
@@ -16,25 +22,44 @@ void check_expansion(std::size_t names, std::size_t bytes, std::size_t bytes_lef
   }
 }
 
-/// Each number of "01-04,07", as wide as the first of its range.
+/// Numbers that are written with at least `width` digits.
+struct NumberRange {
+  std::uint64_t first = 0;
+  std::uint64_t last = 0;
+  std::size_t width = 0;
+};
+
+/// "01-04" or "07".
+std::optional<NumberRange> parse_number_range(std::string_view range) {
+  const std::vector<std::string_view> ends = split(range, '-');
+  const auto first = parse_integer<unsigned>(ends.front());
+  const auto last = parse_integer<unsigned>(ends.back());
+  if (ends.size() > 2 || !first || !last || *first > *last) return std::nullopt;
+  return NumberRange{*first, *last, ends.front().size()};
+}
+
 std::vector<std::string> numbers_in_ranges(std::string_view ranges, std::size_t bytes_left) {
   std::vector<std::string> numbers;
   std::size_t bytes = 0;
-  for (const std::string_view range : split(ranges, ',')) {
-    const std::vector<std::string_view> ends = split(range, '-');
-    const auto first = parse_integer<unsigned>(ends.front());
-    const auto last = parse_integer<unsigned>(ends.back());
-    if (ends.size() > 2 || !first || !last || *first > *last) {
-      refuse("{} is not a rising range of numbers, as in n[01-04,07]", in_quotes(range));
-    }
-    const std::size_t count = std::size_t{*last} - *first + 1;
-    bytes += count * ends.front().size();
+  for (const std::string_view text : split(ranges, ',')) {
+    const std::optional<NumberRange> range = parse_number_range(text);
+    if (!range) refuse("{} is not a rising range of numbers, as in n[01-04,07]", in_quotes(text));
+    const std::size_t count = range->last - range->first + 1;
+    bytes += count * range->width;
     check_expansion(numbers.size() + count, bytes, bytes_left);
-    for (std::size_t step = 0; step < count; ++step) {
-      numbers.push_back(fmt::format("{:0{}}", *first + step, ends.front().size()));
-    }
+    for (std::uint64_t number = range->first; number <= range->last; ++number)
+      numbers.push_back(fmt::format("{:0{}}", number, range->width));
   }
   return numbers;
+}
+
+bool is_in_ranges(std::string_view digits, std::string_view ranges) {
+  const auto number = parse_integer<std::uint64_t>(digits);
+  return number && std::ranges::any_of(split(ranges, ','), [&](std::string_view text) {
+           const std::optional<NumberRange> range = parse_number_range(text);
+           return range && range->first <= *number && *number <= range->last &&
+                  digits == fmt::format("{:0{}}", *number, range->width);
+         });
 }
 
 }  // namespace
@@ -96,6 +121,25 @@ std::vector<std::string> expand_host_list(std::string_view list, std::size_t& by
   }
   if (names.empty()) refuse("the list has no names");
   return names;
+}
+
+bool matches_host(std::string_view pattern, std::string_view host) {
+  const std::size_t open = pattern.find('[');
+  const std::size_t close = pattern.find(']', open);
+  if (close == pattern.npos || pattern.find_first_not_of("0123456789,- ", open + 1) != close)
+    return ::fnmatch(std::string(pattern).c_str(), std::string(host).c_str(), FNM_CASEFOLD) == 0;
+
+  const std::string_view ranges = pattern.substr(open + 1, close - open - 1);
+  for (std::size_t start = 0; start < host.size(); ++start) {
+    if (!matches_host(pattern.substr(0, open), host.substr(0, start))) continue;
+    for (std::size_t end = start + 1; end <= host.size(); ++end) {
+      if (is_in_ranges(host.substr(start, end - start), ranges) &&
+          matches_host(pattern.substr(close + 1), host.substr(end))) {
+        return true;
+      }
+    }
+  }
+  return false;
 }
 
 }  // namespace rankfit

@@ -17,4 +17,8 @@ std::vector<std::string> expand_host_ranges(std::string_view pattern, std::size_
 /// The names of all the items of a list, in order. There must be one.
 std::vector<std::string> expand_host_list(std::string_view list, std::size_t& bytes_left);
 
+/// Whether the pattern stands for this host. Brackets with only numbers in them are Slurm's ranges,
+/// and all else is the shell's.
+bool matches_host(std::string_view pattern, std::string_view host);
+
 }  // namespace rankfit

@@ -11,8 +11,9 @@ std::vector<std::string> launch_line(const Relaunch& job) {
   const LauncherEntry& launcher = launcher_entry(job.launcher);
   std::vector<std::string> line;
   if (launcher.line != nullptr) line = launcher.line(job);
-  if (!job.variables.empty()) {
+  if (!job.variables.empty() || !job.unset.empty()) {
     std::string& assignments = line.emplace_back("env");
+    for (const std::string& name : job.unset) assignments += " -u " + shell_word(name);
     for (const std::string& variable : job.variables) assignments += ' ' + shell_word(variable);
   }
   line.push_back(shell_word(job.rankfit) + " run");

@@ -8,7 +8,7 @@
 
 namespace rankfit {
 
-struct NodeShare {
+struct RelaunchedNode {
   std::string host;
   int ranks = 0;
   int cores = 0;  ///< that the job may use there
@@ -19,13 +19,14 @@ struct NodeShare {
 /// A job to start again with the same ranks on the same nodes.
 struct Relaunch {
   LauncherKind launcher = LauncherKind::none;
-  std::vector<NodeShare> nodes;   ///< not empty
-  std::optional<int> slurm_cpus;  ///< a node's share in Slurm's own count, of cores or of threads
-  bool slurm_gpus = false;        ///< whether Slurm hands out the GPUs
+  std::vector<RelaunchedNode> nodes;  ///< not empty
+  std::optional<int> slurm_cpus;      ///< a node's, in Slurm's own count of cores or of threads
+  bool slurm_gpus = false;            ///< whether Slurm hands out the GPUs
   /// The job holds only some of a node's CPUs, and no cpuset keeps it from the others. The launcher
   /// must then bind the ranks inside its own.
   bool shares_node = false;
   std::vector<std::string> variables;    ///< to set for the ranks, as NAME=VALUE
+  std::vector<std::string> unset;        ///< variables that the ranks must not inherit
   std::vector<std::string> run_options;  ///< of `rankfit run`, as shell text
   std::string rankfit = "rankfit";
   std::vector<std::string> program;

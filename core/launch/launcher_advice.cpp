@@ -4,8 +4,9 @@
 
 #include <algorithm>
 
-#include "core/launch/allocation.hpp"
+#include "core/audit/finding_table.hpp"
 #include "core/launch/launcher_table.hpp"
+#include "core/launch/slurm.hpp"
 
 namespace rankfit {
 
@@ -26,17 +27,15 @@ std::optional<Finding> narrow_binding(const NodeOutcome& node, const Environment
   }
   // Without a cpuset, more is allowed than Slurm gave the job. In a step's cpuset less may be, and
   // only srun can then ask for the rest.
-  int available = allocated_cpus(inherited).value_or(allowed.size());
+  int available = slurm::allocated_cpus(inherited).value_or(allowed.size());
   if (launcher != LauncherKind::slurm) available = std::min(available, allowed.size());
   if (held.size() >= available - held.size()) return std::nullopt;
-  return Finding{
-      "launcher-narrow",
-      Severity::warning,
-      {},
+  return finding_for(
+      "launcher-narrow", {},
       fmt::format("{} gave this node's ranks {} of {} CPUs, and rankfit divides only those; add {} "
                   "to the launcher's options",
                   entry.name, held.size(), available,
-                  fmt::format(fmt::runtime(entry.widening_flag), std::max(1, available / ranks)))};
+                  fmt::format(fmt::runtime(entry.widening_flag), std::max(1, available / ranks))));
 }
 
 }  // namespace rankfit

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <memory>
 #include <optional>
+#include <rankfit/communicator.hpp>
 #include <rankfit/options.hpp>
 #include <string>
 
@@ -21,6 +23,14 @@ struct LocalRank {
   std::string job;  ///< equal for those ranks, and for no other processes of the node
   int rank = 0;
   int size = 1;
+};
+
+/// A launcher's ranks on one node, once they have met.
+struct NodeRanks {
+  Launcher launcher;
+  LocalRank local;
+  std::unique_ptr<Communicator> communicator;  ///< numbered by local rank
+  int number = 0;  ///< this rank's in the job, or its local one where the launcher gives none
 };
 
 /// What neither the launcher nor the user says is an Error, never a guess. Without a launcher, the

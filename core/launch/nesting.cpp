@@ -48,8 +48,8 @@ void record_process(EnvironmentChanges& changes, const PlacedProcess& process) {
       fmt::format("{}:{}:{}", process.pid, hex_digest(process.host), hex_digest(process.job));
 }
 
-std::optional<CpuSet> outer_share(const Environment& inherited, const PlacedProcess& own,
-                                  const AncestryReader& read_ancestry) {
+std::optional<CpuSet> outer_cpus(const Environment& inherited, const PlacedProcess& own,
+                                 const AncestryReader& read_ancestry) {
   const auto fields = split(lookup(inherited, "RANKFIT_PROCESS").value_or(""), ':');
   if (fields.size() != 3 || fields[1] != hex_digest(own.host)) return std::nullopt;
   if (!own.job.empty() && fields[2] == hex_digest(own.job)) return std::nullopt;
@@ -61,7 +61,7 @@ std::optional<CpuSet> outer_share(const Environment& inherited, const PlacedProc
   try {
     return CpuSet::parse(lookup(inherited, "RANKFIT_CPUS").value_or(""));
   } catch (const Error&) {
-    return std::nullopt;  // The program has changed the variable, so it no longer tells the share.
+    return std::nullopt;  // The program has changed the variable, so it no longer tells them.
   }
 }
 

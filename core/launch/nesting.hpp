@@ -29,7 +29,7 @@ void record_process(EnvironmentChanges& changes, const PlacedProcess& process);
 /// The CPUs that an outer run gave to this process or to an ancestor, if this process has to stay
 /// inside them. It need not where the same ranks are only being placed again, as when a site's
 /// wrapper comes before the user's.
-std::optional<CpuSet> outer_share(const Environment& inherited, const PlacedProcess& own,
-                                  const AncestryReader& read_ancestry);
+std::optional<CpuSet> outer_cpus(const Environment& inherited, const PlacedProcess& own,
+                                 const AncestryReader& read_ancestry);
 
 }  // namespace rankfit

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "core/audit/finding_table.hpp"
 #include "core/options/spelling.hpp"
 
 namespace rankfit {
@@ -74,14 +75,15 @@ std::optional<NicSetting> ofi_setting(const PlacedNic& nic) {
 void steer_transport(EnvironmentChanges& changes, const Placement& placement,
                      std::string_view option,
                      std::optional<NicSetting> (*setting_for)(const PlacedNic&)) {
-  const auto left_out = [&](Severity severity, std::string message) {
-    changes.findings.push_back({"nic-unset", severity, {placement.rank}, std::move(message)});
+  const auto left_out = [&](std::string message) -> Finding& {
+    return changes.findings.emplace_back(
+        finding_for("nic-unset", {placement.rank}, std::move(message)));
   };
   for (const PlacedNic& nic : placement.nics) {
     const std::optional<NicSetting> setting = setting_for(nic);
     if (!setting) {
-      left_out(Severity::warning, fmt::format("{} knows no name for the {} NIC {}", option,
-                                              to_string(nic.fabric), nic.name));
+      left_out(fmt::format("{} knows no name for the {} NIC {}", option, to_string(nic.fabric),
+                           nic.name));
       continue;
     }
     std::optional<std::string>& list = changes.variables[setting->variable];
@@ -90,8 +92,8 @@ void steer_transport(EnvironmentChanges& changes, const Placement& placement,
     } else if (setting->takes_list) {
       list->append(",").append(setting->value);
     } else {
-      left_out(Severity::note,
-               fmt::format("{} takes one NIC, so it names the rank's first", setting->variable));
+      left_out(fmt::format("{} takes one NIC, so it names the rank's first", setting->variable))
+          .severity = Severity::note;
     }
   }
 }

@@ -2,6 +2,7 @@
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
+#include "core/audit/finding_table.hpp"
 #include "core/launch/gpu_visibility.hpp"
 #include "core/launch/nesting.hpp"
 #include "core/launch/nic_variables.hpp"
@@ -31,21 +32,19 @@ std::optional<Finding> judge_inherited_threads(std::string_view value, const Pla
   const std::string remedy = spell(style, "omp-threads", "cores");
   const int threads = parse_integer(split(value, ',').front()).value_or(0);
   if (threads > placement.cpus.size()) {
-    return Finding{"omp-exceeds-share",
-                   Severity::warning,
-                   {placement.rank},
-                   fmt::format("OMP_NUM_THREADS is {}, but the rank has {}; unset it, or give {}",
-                               threads, counted(placement.cpus.size(), "CPU"), remedy),
-                   {{"omp-threads", "cores"}}};
+    return finding_for(
+        "omp-exceeds-share", {placement.rank},
+        fmt::format("OMP_NUM_THREADS is {}, but the rank has {}; unset it, or give {}", threads,
+                    counted(placement.cpus.size(), "CPU"), remedy),
+        {{"omp-threads", "cores"}});
   }
   if (!from_torchrun || threads != 1 || cores == 1) return std::nullopt;
-  return Finding{"omp-one-thread",
-                 Severity::note,
-                 {placement.rank},
-                 fmt::format("OMP_NUM_THREADS is 1, as torchrun sets it, but a rank has {} cores; "
-                             "{} uses them",
-                             cores, remedy),
-                 {{"omp-threads", "cores"}}};
+  return finding_for(
+      "omp-one-thread", {placement.rank},
+      fmt::format("OMP_NUM_THREADS is 1, as torchrun sets it, but a rank has {} cores; "
+                  "{} uses them",
+                  cores, remedy),
+      {{"omp-threads", "cores"}});
 }
 
 void set_thread_count(EnvironmentChanges& changes, const Placement& placement, int cores,

@@ -20,11 +20,10 @@ void refuse_cpu_options(const NodeRequest& request) {
   for (const RankFacts& rank : request.ranks.entries()) {
     if (rank.request.cores) options.cores_per_rank = rank.request.cores;
   }
-  for (const std::string_view name :
-       {"cpus", "reserve", "cores-per-rank", "no-smt", "map-by", "rank-by", "bind-to"}) {
-    if (find_placement_option(name)->get(options).empty()) continue;
-    refuse("{} does not apply while the ranks keep their CPUs; use {}", spell(options.style, name),
-           spell_policy(options.style, CpuPolicy::divide));
+  for (const Option& option : placement_options()) {
+    if (!option.chooses_cpus || option.field.get(options).empty()) continue;
+    refuse("{} does not apply while the ranks keep their CPUs; use {}",
+           spell(options.style, option.name), spell_policy(options.style, CpuPolicy::divide));
   }
 }
 
@@ -119,12 +118,6 @@ Decision decide(const NodeRequest& request) {
                                             : planned_bindings(request, decision);
   decision.ranks = describe(request, decision.gpus, bindings);
   return decision;
-}
-
-bool links_matter(const RankList& ranks) {
-  return std::ranges::any_of(ranks.entries(), [](const RankFacts& rank) {
-    return rank.request.gpus > 1 && rank.request.gpus < std::ssize(rank.devices.gpus);
-  });
 }
 
 }  // namespace rankfit

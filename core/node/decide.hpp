@@ -32,7 +32,10 @@ Decision decide(const NodeRequest& request);
 /// The CPUs that the policy lets a plan hand out, before the options narrow them.
 CpuSet offered_cpus(const NodeRequest& request);
 
-/// Whether the GPUs' links can change the decision, which is when a rank takes several GPUs.
-bool links_matter(const RankList& ranks);
+/// Whether the GPUs' links can change the decision, which is when a rank takes several of the GPUs
+/// that it may choose from, but not all.
+constexpr bool links_matter(int gpus_asked, std::size_t gpus_on_offer) {
+  return gpus_asked > 1 && static_cast<std::size_t>(gpus_asked) < gpus_on_offer;
+}
 
 }  // namespace rankfit

@@ -1,5 +1,7 @@
 #pragma once
 
+// The rows of the table that are fields of PlanOptions, and that struct as text.
+
 #include <optional>
 #include <rankfit/options.hpp>
 #include <span>
@@ -7,36 +9,16 @@
 #include <string_view>
 #include <vector>
 
+#include "core/options/table.hpp"
+
 namespace rankfit {
 
-enum class OptionScope {
-  node,  ///< the ranks of a node must agree on it
-  rank,  ///< each rank may have a value of its own
-};
-
-/// One field of PlanOptions as text. The command line, the environment, advice and error messages
-/// all take their names and spellings from this one table.
-struct PlacementOption {
-  std::string_view name;        ///< the flag without its dashes: "cores-per-rank"
-  std::string_view value_name;  ///< "N|equal|all"; empty for a switch, whose value is "true"
-  std::string_view help;
-  OptionScope scope = OptionScope::node;
-  /// Replaces the field's value. Bad text is an Error of kind input that does not name the option.
-  void (*set)(PlanOptions& options, std::string_view value) = nullptr;
-  /// The value as `set` reads it, or "" where the field has its default.
-  std::string (*get)(const PlanOptions& options) = nullptr;
-  /// Gives the field its default.
-  void (*reset)(PlanOptions& options) = nullptr;
-  bool is_list = false;  ///< its value is a list with commas
-};
-
-std::span<const PlacementOption> placement_options();
+std::span<const Option> placement_options();
 
 /// The option with this name, in which "_" may stand for "-"; or null.
-const PlacementOption* find_placement_option(std::string_view name);
+const Option* find_placement_option(std::string_view name);
 
-/// Applies one setting; an empty value restores the default. An Error names the option, and
-/// suggests the right name for one that is misspelt.
+/// Applies one setting; an empty value restores the default. An Error names the option.
 void set_option(PlanOptions& options, const OptionSetting& setting);
 
 /// The options that differ from their defaults, in the table's order.

@@ -51,4 +51,15 @@ int parse_number_between(std::string_view text, int least, int most) {
   return static_cast<int>(*parsed);
 }
 
+std::vector<std::int64_t> parse_numbers_up_to(std::string_view list, std::int64_t most) {
+  std::vector<std::int64_t> numbers;
+  for (const std::string_view word : split(list, ',')) {
+    const auto number = parse_integer<std::int64_t>(word);
+    if (!number || *number < 0 || *number > most)
+      refuse("{} is not a whole number from 0 to {}", in_quotes(word), most);
+    numbers.push_back(*number);
+  }
+  return numbers;
+}
+
 }  // namespace rankfit

@@ -1,18 +1,11 @@
 #pragma once
 
-#include <optional>
-#include <string>
 #include <string_view>
 #include <vector>
 
-namespace rankfit {
+#include "core/job/host_entry.hpp"
 
-struct HostEntry {
-  std::string name;
-  std::optional<int> slots;
-  std::optional<int> max_slots;
-  std::string topology;  ///< a source, or empty for the job's
-};
+namespace rankfit {
 
 /// Reads the hostfiles of Open MPI, MPICH, Grid Engine, LSF and Torque, and ranges as in n[01-04].
 /// Each host comes once: the slots of its lines add up, and

@@ -114,8 +114,10 @@ BOOST_AUTO_TEST_CASE(a_node_can_plan_and_every_rank_learn_the_whole_answer) {
   const Topology machine = testing::preset("juwels-booster");
   Cluster({4}).run([&](Communicator& node) {
     const PlaceOptions options{.cpu_policy = CpuPolicy::divide};
-    const NodeOutcome outcome =
-        place_node(node, FakeTopologySource(machine), FakeDeviceSource(machine), options);
+    const FakeTopologySource source(machine);
+    const FakeDeviceSource devices(machine);
+    RankSources sources(source, devices);
+    const NodeOutcome outcome = place_node(node, sources, options);
     BOOST_TEST(cpus_of(outcome.plan) == cpus_of(plan(machine)));
     BOOST_TEST(outcome.plan.ranks.at(3).cores == 6);
     BOOST_TEST(place(node, FakeTopologySource(machine), FakeDeviceSource(machine), options).cpus ==

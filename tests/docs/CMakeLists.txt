@@ -1,4 +1,5 @@
 rankfit_add_test(docs.manual COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/manual.sh)
+rankfit_test_program(docs SOURCES findings_test.cpp LINKS rankfit_core SUITES findings)
 
 add_executable(plan_job ${PROJECT_SOURCE_DIR}/docs/examples/plan_job.cpp)
 target_link_libraries(plan_job PRIVATE rankfit::rankfit)

@@ -1,11 +1,12 @@
-// links: rankfit_scenario
-#include "api/scenario/scenario.hpp"
+// links: rankfit_api
+#include "formats/scenario/scenario.hpp"
 
 #include <fmt/format.h>
 
 #include <cstdint>
 #include <cstdlib>
 #include <rankfit/error.hpp>
+#include <rankfit/load_topology.hpp>
 
 // A whole scenario, the keys of one rank, and single values. The fuzzer is given the rest of the
 // file, which is too long for it to find.
@@ -22,9 +23,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 
   for (const std::string& scenario : scenarios) {
     try {
-      for (const ScenarioNode& node : parse_scenario(scenario, ".")) {
-        for (const ScenarioRank& rank : node.ranks) {
-          if (rank.process.cpus.empty() || !node.topology.cpus().includes(rank.process.cpus))
+      for (const ScenarioNode& node : parse_scenario(
+               scenario, [](const std::string& source) { return load_topology(source); })) {
+        for (const RankReport& rank : node.ranks) {
+          if (rank.state.process.cpus.empty() ||
+              !node.topology.cpus().includes(rank.state.process.cpus))
             std::abort();
         }
       }

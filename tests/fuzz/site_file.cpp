@@ -1,5 +1,5 @@
 // links: rankfit_api
-#include "api/site/site_file.hpp"
+#include "formats/site/site_file.hpp"
 
 #include <cstdint>
 #include <cstdlib>
@@ -13,7 +13,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::string text(reinterpret_cast<const char*>(data), size);
   for (const char* start : {"", "defaults:\n  ", "nodes:\n- match:\n    host: "}) {
     try {
-      defaults_for(parse_site_file(start + text, "site.yaml"), {"nid0042", [] { return machine; }});
+      const Settings none(Use::run);
+      const DefaultSources sources{parse_site_file(start + text, "site.yaml")};
+      // What the reader accepts, a run must accept too.
+      const Defaults defaults = sources.for_node({"nid0042", [] { return machine; }}, none);
+      if (none.with(defaults).list().size() != defaults.size()) std::abort();
     } catch (const Error& error) {
       if (error.kind() != ErrorKind::input) std::abort();
     }

@@ -1,6 +1,6 @@
 #!/bin/bash
-# Each folder includes only the folders that docs/architecture.md allows it, and backends/ holds
-# only adapters.
+# Each folder includes only the folders that docs/architecture.md allows it, backends/ holds only
+# adapters, the folders of api/ have no cycle, and Slurm's variables are read in one place.
 # shellcheck source=tests/support/lib.sh
 source "$RANKFIT_SOURCE/tests/support/lib.sh"
 
@@ -39,6 +39,9 @@ breaches() {
   find backends -mindepth 1 -maxdepth 2 -type d | grep -vE "^backends/($adapters)$" || true
   grep -rE '^#include ("|<(boost|hwloc|cuda|hip|fmt|nlohmann))' --include='*.h' --include='*.hpp' \
     "${!may_use[@]}" | grep -E '^[^:]*/include/rankfit/' || true
+  grep -rlE '"SLURMD?_[A-Z_]+"' "${!may_use[@]}" | grep -v '^core/launch/slurm' || true
+  grep -rEo '^#include "api/[^"]+' api | sed -E 's|/[^/]*:#include "| |; s|/[^/]*$||' |
+    tsort 2>&1 >/dev/null | grep -m 1 loop || true
 }
 
 expect_equal "$(cd "$RANKFIT_SOURCE" && breaches)" ""
@@ -48,9 +51,15 @@ cd "$work"
 mkdir -p "${!may_use[@]}" core/include/rankfit
 echo '#include <boost/graph/graph_traits.hpp>' >core/include/rankfit/plan.hpp
 echo '#include <rankfit/plan.hpp>' >topology/public.cpp
-echo '#include "cli/commands.hpp"' >backends/private.cpp
+echo '#include "cli/command.hpp"' >backends/private.cpp
 echo '#include <unistd.h>' >core/impure.cpp
 echo '#include "base/posix/files.hpp"' >transport/impure.cpp
-echo '#include "api/run/run.hpp"' >backends/entry_point.cpp
+echo '#include "api/run.hpp"' >backends/entry_point.cpp
+echo '#include "backends/process/ancestry.hpp"' >formats/impure.cpp
+echo '#include "bindings/c/handle.hpp"' >api/binding.cpp
+echo 'lookup(environment, "SLURM_JOB_ID");' >cli/slurm.cpp
+mkdir api/one api/other
+echo '#include "api/other/other.hpp"' >api/one/one.cpp
+echo '#include "api/one/one.hpp"' >api/other/other.cpp
 mkdir backends/scenario
-expect_equal "$(breaches | wc -l)" 7
+expect_equal "$(breaches | wc -l)" 11

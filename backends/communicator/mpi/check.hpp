@@ -6,7 +6,7 @@
 #include <rankfit/error.hpp>
 #include <string>
 
-#include "backends/communicator/mpi/family.hpp"
+#include "core/launch/mpi_family.hpp"
 
 namespace rankfit::mpi {
 

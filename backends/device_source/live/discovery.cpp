@@ -2,9 +2,9 @@
 #include <exception>
 #include <rankfit/error.hpp>
 
-#include "backends/device_source/live/discovery.hpp"
 #include "backends/device_source/cuda/cuda_devices.hpp"
 #include "backends/device_source/hip/hip_devices.hpp"
+#include "backends/device_source/live/discovery.hpp"
 #include "base/posix/process_environment.hpp"
 #include "base/text.hpp"
 
@@ -57,9 +57,7 @@ class LiveDevices : public DeviceSource {
       : discovery_(discovery), vendor_(vendor) {}
 
   [[nodiscard]] VisibleGpus visible_gpus() const override {
-    const MachineFiles files("/", process_environment());
-    const HipDevices hip(hip_libraries(files.environment()), files.environment());
-    return discover_gpus(files, CudaDevices(), hip, discovery_, vendor_);
+    return discover_gpus({"/", process_environment()}, discovery_, vendor_);
   }
 
  private:
@@ -98,6 +96,12 @@ VisibleGpus discover_gpus(const MachineFiles& files, const DeviceSource& cuda,
   }
   if (failure) std::rethrow_exception(failure);
   return none;
+}
+
+VisibleGpus discover_gpus(const MachineFiles& files, DeviceDiscovery discovery,
+                          std::optional<Vendor> vendor) {
+  const HipDevices hip(hip_libraries(files.environment()), files.environment());
+  return discover_gpus(files, CudaDevices(), hip, discovery, vendor);
 }
 
 std::unique_ptr<DeviceSource> live_devices(DeviceDiscovery discovery,

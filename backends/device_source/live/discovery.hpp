@@ -11,4 +11,8 @@ VisibleGpus discover_gpus(const MachineFiles& files, const DeviceSource& cuda,
                           const DeviceSource& hip, DeviceDiscovery discovery,
                           std::optional<Vendor> vendor = std::nullopt);
 
+/// The same with the runtimes that are installed.
+VisibleGpus discover_gpus(const MachineFiles& files, DeviceDiscovery discovery,
+                          std::optional<Vendor> vendor);
+
 }  // namespace rankfit

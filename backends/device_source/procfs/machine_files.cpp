@@ -10,11 +10,11 @@
 
 namespace rankfit {
 
-MachineFiles::MachineFiles(const std::string& root, Environment environment)
+MachineFiles::MachineFiles(const std::string& root, Environment environment, sysfs::PciScan* scan)
     : root_(root),
       tree_(root),
       environment_(std::move(environment)),
-      pci_devices_(sysfs::pci_devices(tree_)) {}
+      pci_devices_(scan != nullptr ? scan->devices(tree_) : sysfs::pci_devices(tree_)) {}
 
 std::vector<sysfs::PciDevice> MachineFiles::pci_gpus(Vendor vendor) const {
   std::vector<sysfs::PciDevice> gpus = pci_devices_;

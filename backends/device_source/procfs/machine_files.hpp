@@ -10,7 +10,7 @@ namespace rankfit {
 /// The sys/, proc/ and dev/ files under a root, and the variables that filter what they show.
 class MachineFiles {
  public:
-  MachineFiles(const std::string& root, Environment environment);
+  MachineFiles(const std::string& root, Environment environment, sysfs::PciScan* scan = nullptr);
 
   [[nodiscard]] const sysfs::Tree& tree() const { return tree_; }
   [[nodiscard]] const Environment& environment() const { return environment_; }

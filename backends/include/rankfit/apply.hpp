@@ -5,21 +5,13 @@
 
 #include <memory>
 #include <optional>
+#include <rankfit/options.hpp>
 #include <rankfit/placement.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace rankfit {
-
-enum class MemoryPolicy {
-  none,        ///< apply() leaves the policy alone; read back, it is the kernel's default
-  local,       ///< pages come only from the given NUMA nodes
-  preferred,   ///< from the given nodes while those have room
-  interleave,  ///< from each of the given nodes in turn
-  /// For apply() only: `preferred`, over the high-bandwidth memory beside the placement's CPUs.
-  hbm,
-};
 
 RANKFIT_API std::string_view to_string(MemoryPolicy policy);
 

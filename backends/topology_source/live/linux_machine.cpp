@@ -70,7 +70,7 @@ MachineFacts LinuxMachine::live(Links links, const std::optional<HintFile>& give
   MachineFacts facts;
   try {
     const sysfs::Tree tree("/", recording_);
-    facts = sysfs::read_machine(tree);
+    facts = sysfs::read_machine(tree, scan_);
     if (links == Links::read) sysfs::read_links(tree, facts);
   } catch (const Error& error) {
     fail(ErrorKind::topology, "cannot read this machine: {}", error.what());

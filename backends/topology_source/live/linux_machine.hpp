@@ -4,6 +4,7 @@
 #include <rankfit/topology.hpp>
 #include <string>
 
+#include "backends/topology_source/sysfs/pci.hpp"
 #include "backends/topology_source/sysfs/tree.hpp"
 
 namespace rankfit {
@@ -22,7 +23,8 @@ struct HintFile {
 /// `recording`, it also gathers all that a capture needs to give the same machine.
 class LinuxMachine {
  public:
-  explicit LinuxMachine(sysfs::Recording* recording = nullptr) : recording_(recording) {}
+  explicit LinuxMachine(sysfs::Recording* recording = nullptr, sysfs::PciScan* scan = nullptr)
+      : recording_(recording), scan_(scan) {}
 
   /// This machine. The hints are `given`, which always apply, else those of NCCL_TOPO_FILE or
   /// NCCL's default path. A bad given file is an Error of kind input, and another is a note.
@@ -37,6 +39,7 @@ class LinuxMachine {
   void record(const char* path, const std::string& text) const;
 
   sysfs::Recording* recording_;
+  sysfs::PciScan* scan_;
 };
 
 }  // namespace rankfit

@@ -33,4 +33,16 @@ class PciBus {
   std::map<PciAddress, PciLink> links_;
 };
 
+/// Keeps pci_devices() of one tree, so that a process reads its machine and its GPUs from one scan.
+class PciScan {
+ public:
+  const std::vector<PciDevice>& devices(const Tree& tree) {
+    if (!devices_) devices_ = pci_devices(tree);
+    return *devices_;
+  }
+
+ private:
+  std::optional<std::vector<PciDevice>> devices_;
+};
+
 }  // namespace rankfit::sysfs

@@ -41,10 +41,10 @@ GpusByDevice gpus_of_drivers(const Tree& tree, std::vector<std::string>& notes) 
   return gpus;
 }
 
-void read_devices(const Tree& tree, MachineFacts& facts) {
+void read_devices(const Tree& tree, const std::vector<PciDevice>& devices, MachineFacts& facts) {
   GpusByDevice gpus = gpus_of_drivers(tree, facts.notes);
   PciBus bus(tree);
-  for (const PciDevice& device : pci_devices(tree)) {
+  for (const PciDevice& device : devices) {
     const auto vendor = gpu_vendor_at(device.address, device.ids);
     if (vendor && !gpus.contains(device.address)) {
       gpus[device.address] = in_partitions({{device.address}, *vendor},
@@ -73,12 +73,12 @@ void read_devices(const Tree& tree, MachineFacts& facts) {
 
 }  // namespace
 
-MachineFacts read_machine(const Tree& tree) {
+MachineFacts read_machine(const Tree& tree, PciScan* scan) {
   MachineFacts facts;
   read_cpus(tree, facts);
   facts.allowed = cgroup_cpus(tree);
   facts.numa_nodes = read_nodes(tree, facts.cpus);
-  read_devices(tree, facts);
+  read_devices(tree, scan != nullptr ? scan->devices(tree) : pci_devices(tree), facts);
   return facts;
 }
 

@@ -2,12 +2,13 @@
 
 #include <rankfit/topology.hpp>
 
+#include "backends/topology_source/sysfs/pci.hpp"
 #include "backends/topology_source/sysfs/tree.hpp"
 
 namespace rankfit::sysfs {
 
 /// The machine, but for its name and links. A tree without CPUs is an Error of kind input.
-MachineFacts read_machine(const Tree& tree);
+MachineFacts read_machine(const Tree& tree, PciScan* scan = nullptr);
 
 /// Adds the xGMI links that KFD lists.
 void read_links(const Tree& tree, MachineFacts& facts);

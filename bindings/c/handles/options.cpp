@@ -1,6 +1,8 @@
 #include "bindings/c/options.hpp"
 
 #include "base/fail.hpp"
+#include "base/text.hpp"
+#include "core/options/spelling.hpp"
 
 using namespace rankfit;
 using namespace rankfit::c;
@@ -14,16 +16,19 @@ int rankfit_options_set(rankfit_options* options, const char* name, const char* 
   const bool has_failed = options != nullptr && options->status != RANKFIT_SUCCESS;
   return status_of(has_failed ? nullptr : options, [&] {
     if (name == nullptr || value == nullptr) refuse("an option's name or value is null");
-    usable(options, "handle of options").request.set({name, value});
+    const Option& option = option_named(name, Origin::caller, Use::library);
+    // An empty list of GPUs must not come to mean all of them.
+    if (trim(value).empty() && option.name != "reserve")
+      refuse("{}: the value is empty", spell(OptionStyle::fields, option.name));
+    usable(options, "handle of options").call.given.set({name, value});
   });
 }
 
 void rankfit_options_set_interrupt(rankfit_options* options, int (*interrupted)(void*),
                                    void* context) {
   if (options == nullptr) return;
-  options->request.interrupted = nullptr;
-  if (interrupted != nullptr)
-    options->request.interrupted = [=] { return interrupted(context) != 0; };
+  options->call.interrupted = nullptr;
+  if (interrupted != nullptr) options->call.interrupted = [=] { return interrupted(context) != 0; };
 }
 
 const char* rankfit_options_error_message(const rankfit_options* options) {

@@ -6,7 +6,7 @@ using namespace rankfit::c;
 namespace {
 
 const Placement& value_of(const rankfit_placement* placement) {
-  return or_empty(placement).state.value;
+  return or_empty(placement).rank.placement;
 }
 
 }  // namespace

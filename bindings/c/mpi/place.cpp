@@ -2,31 +2,24 @@
 
 #include <rankfit/mpi.hpp>
 
-#include "bindings/c/place.hpp"
-#include "api/machine/chosen_vendor.hpp"
+#include "api/place.hpp"
 #include "backends/communicator/mpi/fortran_handles.hpp"
 #include "base/fail.hpp"
+#include "bindings/c/collective.hpp"
+#include "bindings/c/placement.hpp"
 
 using namespace rankfit;
 
 namespace {
 
-void set_from_flags(c::Request& request, int flags) {
-  request.require_gpu = (flags & RANKFIT_REQUIRE_GPU) != 0;
+void set_from_flags(Settings& settings, int flags) {
+  if ((flags & RANKFIT_REQUIRE_GPU) != 0) settings.set({"require-gpu", "true"});
   const int cpu_flag = flags & ~RANKFIT_REQUIRE_GPU;
-  if (cpu_flag == RANKFIT_DIVIDE_CPUS) {
-    request.cpu_policy = CpuPolicy::divide;
-  } else if (cpu_flag == RANKFIT_WIDEN_CPUS) {
-    request.cpu_policy = CpuPolicy::widen;
+  if (cpu_flag == RANKFIT_DIVIDE_CPUS || cpu_flag == RANKFIT_WIDEN_CPUS) {
+    settings.set({"cpu-policy", cpu_flag == RANKFIT_DIVIDE_CPUS ? "divide" : "widen"});
   } else if (cpu_flag != 0) {
     refuse("the flags {} are unknown, or hold both CPU flags", flags);
   }
-}
-
-std::unique_ptr<DeviceSource> driver_devices(const TopologySource& machine,
-                                             const c::Request& request) {
-  return std::make_unique<ChosenVendorDevices>(DeviceDiscovery::driver, machine,
-                                               request.run.placement.gpus);
 }
 
 }  // namespace
@@ -34,13 +27,16 @@ std::unique_ptr<DeviceSource> driver_devices(const TopologySource& machine,
 int rankfit_place_with(MPI_Comm comm, const rankfit_options* options,
                        rankfit_placement** placement) {
   return c::make_collectively(placement, [&] {
-    return c::place_job(*mpi_communicator(comm), options, placement, driver_devices);
+    const std::unique_ptr<Communicator> job = mpi_communicator(comm);
+    return c::on_all_ranks(*job, options, placement, [&](const api::Call& call) {
+      return api::place(*job, {call.given, api::GpuQuery::driver});
+    });
   });
 }
 
 int rankfit_place(MPI_Comm comm, int flags, rankfit_placement** placement) {
   RankfitOptions options;
-  c::status_of(&options, [&] { set_from_flags(options.request, flags); });
+  c::status_of(&options, [&] { set_from_flags(options.call.given, flags); });
   return rankfit_place_with(comm, &options, placement);
 }
 

@@ -3,11 +3,11 @@
 #include <rankfit/collectives.hpp>
 #include <rankfit/mpi.hpp>
 
-#include "bindings/c/handle.hpp"
-#include "api/mpi/reorder_comm.hpp"
+#include "api/mpi/renumber.hpp"
 #include "backends/communicator/mpi/check.hpp"
 #include "backends/communicator/mpi/fortran_handles.hpp"
 #include "base/fail.hpp"
+#include "bindings/c/order.hpp"
 
 using namespace rankfit;
 
@@ -23,21 +23,20 @@ OrderOptions order_options_of(int flags) {
           .use_gpus = (flags & RANKFIT_ORDER_IGNORE_GPUS) == 0};
 }
 
-/// The Fortran module passes a negative count for arrays that differ in size.
-void check_count(int count) {
-  if (count < 0) refuse("the count is negative, or the arrays differ in size");
-}
-
-/// Runs `make` so that a bad argument on one rank fails all, and turns the outcome into a code.
-template <class Make>
-int make_communicator(MPI_Comm comm, MPI_Comm* made, char* message, Make make) noexcept {
+/// A bad argument on one rank fails all. It turns the outcome into a code.
+template <class Read>
+int make_communicator(MPI_Comm comm, int flags, MPI_Comm* made, char* message,
+                      Read read_arguments) noexcept {
   if (made != nullptr) *made = MPI_COMM_NULL;
   c::Handle outcome;
   c::status_of(&outcome, [&] {
     const std::unique_ptr<Communicator> job = mpi_communicator(comm);
     agree(*job, [&] {
       if (made == nullptr) refuse("the argument for the new communicator is null");
-      *made = make(*job);
+      const c::TrafficArguments arguments = read_arguments();
+      OrderOptions options = order_options_of(flags);
+      options.face_bytes = arguments.face_bytes;
+      *made = api::renumber(comm, *job, arguments.traffic, options);
     });
   });
   if (message != nullptr) {
@@ -60,26 +59,14 @@ int with_fortran_handles(MPI_Fint comm, MPI_Fint* made, Call call) {
 
 int rankfit_reorder(MPI_Comm comm, int count, const int peers[], const int64_t bytes[], int flags,
                     MPI_Comm* reordered, char* message) {
-  return make_communicator(comm, reordered, message, [&](Communicator& job) {
-    check_count(count);
-    const std::vector<int> ranks = c::copy_of(peers, count, "the list of peers");
-    std::vector<Neighbour> neighbours;
-    for (const int64_t amount : c::copy_of(bytes, count, "the list of bytes"))
-      neighbours.push_back({ranks[neighbours.size()], amount});
-    return mpi::reorder_comm(comm, job, std::move(neighbours), order_options_of(flags));
-  });
+  return make_communicator(comm, flags, reordered, message,
+                           [&] { return c::neighbours_of(count, peers, bytes); });
 }
 
 int rankfit_cart_create(MPI_Comm comm, int ndims, const int dims[], const int periods[],
                         const int64_t face_bytes[], int flags, MPI_Comm* cart, char* message) {
-  return make_communicator(comm, cart, message, [&](Communicator& job) {
-    check_count(ndims);
-    const std::vector<int> lengths = c::copy_of(dims, ndims, "the list of dims");
-    OrderOptions options = order_options_of(flags);
-    if (face_bytes != nullptr) options.face_bytes.assign(face_bytes, face_bytes + ndims);
-    return mpi::cart_comm(comm, job, lengths, c::copy_of(periods, ndims, "the list of periods"),
-                          options);
-  });
+  return make_communicator(comm, flags, cart, message,
+                           [&] { return c::grid_of(ndims, dims, periods, face_bytes); });
 }
 
 int rankfit_reorder_f(MPI_Fint comm, int count, const int peers[], const int64_t bytes[], int flags,

@@ -6,7 +6,7 @@ import ctypes
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from ._call import Call
+from ._call import Call, OptionValue
 from ._communicator import Communicator
 from ._findings import Finding, findings_in, log
 from ._handle import PLAN, Handle, c_number
@@ -16,9 +16,6 @@ from ._plan import placements_in
 
 if TYPE_CHECKING:
     from mpi4py import MPI
-    from typing_extensions import Unpack
-
-    from ._keywords import AuditOptions
 
 
 class Score(NamedTuple):
@@ -52,7 +49,7 @@ def audit(
     comm: MPI.Comm | None = None,
     *,
     ordinals: Iterable[int] | None = None,
-    **options: Unpack[AuditOptions],
+    **options: OptionValue,
 ) -> Audit:
     """Judges how the ranks of this node are bound, as `rankfit show` does.
 

@@ -4,10 +4,15 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Generator, Iterable, Mapping
+from typing import Union
 
 from ._error import Error
 from ._handle import OPTIONS, Handle, c_text
 from ._library import Interrupted, library
+
+
+OptionValue = Union[None, bool, int, str, "os.PathLike[str]", Iterable[Union[int, str]]]
+"""The value of a keyword option. The library knows the names, and checks the values."""
 
 
 def _as_text(value: object) -> str:

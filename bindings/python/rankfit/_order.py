@@ -8,7 +8,7 @@ from ctypes import c_int, c_int64
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ._call import Call
+from ._call import Call, OptionValue
 from ._communicator import Communicator
 from ._error import Error
 from ._findings import log_line
@@ -17,13 +17,10 @@ from ._library import library
 
 if TYPE_CHECKING:
     from mpi4py import MPI
-    from typing_extensions import Unpack
-
-    from ._keywords import OrderOptions
 
 
 def reorder(
-    comm: MPI.Intracomm, traffic: Mapping[int, int], **options: Unpack[OrderOptions]
+    comm: MPI.Intracomm, traffic: Mapping[int, int], **options: OptionValue
 ) -> MPI.Intracomm:
     """Collective. `traffic` has the bytes that this rank sends each peer.
 
@@ -45,7 +42,7 @@ def cart_create(
     periods: Sequence[bool] | bool | None = None,
     *,
     face_bytes: Sequence[int] | None = None,
-    **options: Unpack[OrderOptions],
+    **options: OptionValue,
 ) -> MPI.Cartcomm:
     """Collective: `comm.Create_cart` with an order made for a halo exchange.
 

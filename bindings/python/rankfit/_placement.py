@@ -6,18 +6,13 @@ import ctypes
 import json
 import os
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from ._call import Call
+from ._call import Call, OptionValue
 from ._error import Error
 from ._findings import Finding, findings_in, log
 from ._handle import PLACEMENT, Handle, c_number, c_text
 from ._library import library
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
-
-    from ._keywords import EnvironmentOptions, Memory
 
 MEMORY_POLICIES = {None: -1, "none": 0, "local": 1, "preferred": 2, "interleave": 3, "hbm": 4}
 
@@ -103,7 +98,7 @@ class Placement:
         """Those that name this rank."""
         return findings_in(self._fields)
 
-    def apply(self, *, mem: Memory | None = None) -> tuple[Finding, ...]:
+    def apply(self, *, mem: str | None = None) -> tuple[Finding, ...]:
         """Binds all threads of this process, and sets the calling thread's memory policy.
 
         Call it before importing torch or anything else that starts OpenMP. It logs and returns
@@ -118,7 +113,7 @@ class Placement:
         return self._log_new_findings(handle)
 
     def env(
-        self, base: Mapping[str, str] | None = None, **options: Unpack[EnvironmentOptions]
+        self, base: Mapping[str, str] | None = None, **options: OptionValue
     ) -> dict[str, str]:
         """The whole environment that `rankfit run` would give a program with this placement.
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ._call import Call
+from ._call import Call, OptionValue
 from ._communicator import Communicator
 from ._findings import log
 from ._handle import PLACEMENT, Handle, c_text
@@ -13,12 +13,9 @@ from ._placement import Placement
 
 if TYPE_CHECKING:
     from mpi4py import MPI
-    from typing_extensions import Unpack
-
-    from ._keywords import PlacementOptions, PlaceOptions
 
 
-def place(comm: MPI.Comm | None = None, **options: Unpack[PlaceOptions]) -> Placement:
+def place(comm: MPI.Comm | None = None, **options: OptionValue) -> Placement:
     """Picks this rank's GPU and NIC, and with cpus="divide" its cores. It binds nothing.
 
     The call is collective: over `comm`, or else over the ranks that torchrun, srun, mpirun or
@@ -30,7 +27,7 @@ def place(comm: MPI.Comm | None = None, **options: Unpack[PlaceOptions]) -> Plac
     return _logged(call.make(PLACEMENT, library.rankfit_place_over, Communicator(comm, call)))
 
 
-def near(gpu: int | str, **options: Unpack[PlacementOptions]) -> Placement:
+def near(gpu: int | str, **options: OptionValue) -> Placement:
     """The cores and NIC for a worker whose GPU is already chosen. It binds nothing.
 
     `gpu` is an ordinal, a UUID or its start, or a PCI address. The call waits for nobody, yet

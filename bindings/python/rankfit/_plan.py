@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ._call import Call
+from ._call import Call, OptionValue
 from ._error import Error
 from ._findings import Finding, findings_in, log
 from ._handle import PLACEMENT, PLAN, Handle, c_number
@@ -15,9 +15,6 @@ from ._topology import Topology
 if TYPE_CHECKING:
     import os
 
-    from typing_extensions import Unpack
-
-    from ._keywords import PlanOptions
 
 
 def placements_in(plan: Handle) -> list[Placement]:
@@ -45,7 +42,7 @@ class Plan(list[Placement]):
 def plan(
     ranks: int | None = None,
     topology: Topology | str | os.PathLike[str] | None = None,
-    **options: Unpack[PlanOptions],
+    **options: OptionValue,
 ) -> Plan:
     """Chooses cores, GPUs and NICs for `ranks` ranks: by default one a GPU, else one a NUMA node.
 

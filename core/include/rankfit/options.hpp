@@ -53,6 +53,15 @@ enum class CpuPolicy {
   widen,   ///< all that the ranks' cpusets permit
 };
 
+enum class MemoryPolicy {
+  none,        ///< apply() leaves the policy alone; read back, it is the kernel's default
+  local,       ///< pages come only from the given NUMA nodes
+  preferred,   ///< from the given nodes while those have room
+  interleave,  ///< from each of the given nodes in turn
+  /// For apply() only: `preferred`, over the high-bandwidth memory beside the placement's CPUs.
+  hbm,
+};
+
 using LogCallback = std::function<void(Severity, std::string_view message)>;
 
 /// The ranks of a node pass the same `cpu_policy`.
@@ -61,6 +70,9 @@ struct PlaceOptions {
   bool require_gpu = false;  ///< if this rank sees no GPU, every rank fails
   PlanOptions plan;          ///< under CpuPolicy::keep, only its GPU and NIC options may be set
   LogCallback log;           ///< told this rank's pick and findings
+  /// Options by their names on the command line, such as {"gpus-per-rank", "1"}. They override the
+  /// fields above, and unlike those they override a site's default even with the built-in value.
+  std::vector<OptionSetting> settings;
 };
 
 }  // namespace rankfit

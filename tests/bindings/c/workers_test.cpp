@@ -1,9 +1,9 @@
-#include "api/plan/workers.hpp"
+#include "core/job/workers.hpp"
 
 #include <algorithm>
 #include <rankfit/testing/presets.hpp>
 
-#include "api/plan/near.hpp"
+#include "core/job/near.hpp"
 #include "tests/support/support.hpp"
 
 namespace rankfit::tests {
@@ -11,11 +11,35 @@ namespace {
 
 const PlaceOptions dividing{.cpu_policy = CpuPolicy::divide};
 
+struct ObservedProcess : TopologySource, DeviceSource {
+  explicit ObservedProcess(Topology described)
+      : machine(std::move(described)), facts{"here", machine.cpus(), machine.cpus()} {}
+
+  [[nodiscard]] Topology topology() const override { return machine; }
+  [[nodiscard]] ProcessFacts process() const override { return facts; }
+  [[nodiscard]] VisibleGpus visible_gpus() const override { return devices; }
+
+  Topology machine;
+  ProcessFacts facts;
+  VisibleGpus devices{DriverState::ready};
+};
+
+Plan plan_near(const ObservedProcess& worker, std::string_view gpu, const PlaceOptions& options) {
+  RankSources sources(worker, worker);
+  return rankfit::plan_near(sources, gpu, options);
+}
+
+Plan plan_workers(const ObservedProcess& parent, std::optional<int> count,
+                  const PlaceOptions& options) {
+  RankSources sources(parent, parent);
+  return rankfit::plan_workers(sources, count, options);
+}
+
 /// An unbound process that sees the GPUs with these indexes in the machine's list.
 ObservedProcess process_on(std::string_view preset, const std::vector<int>& visible) {
   const Topology machine = testing::preset(preset);
-  ObservedProcess parent{machine, {"here", machine.cpus(), machine.cpus()}, {DriverState::ready}};
-  const VisibleGpus all = gpus_as_planned(machine, {});
+  ObservedProcess parent(machine);
+  const VisibleGpus all = gpus_as_planned(machine, PlanOptions());
   for (const int index : visible) parent.devices.gpus.push_back(all.gpus.at(index));
   return parent;
 }
@@ -30,11 +54,11 @@ BOOST_AUTO_TEST_SUITE(workers)
 
 BOOST_AUTO_TEST_CASE(a_pool_keeps_to_what_its_parent_has) {
   ObservedProcess parent = process_on("frontier", {5, 4, 0});
-  parent.process.cpus = CpuSet::parse("0-15,48-51");
+  parent.facts.cpus = CpuSet::parse("0-15,48-51");
   const Plan pool = plan_workers(parent, std::nullopt, dividing);
   BOOST_TEST_REQUIRE(pool.ranks.size() == 3);
   for (const Placement& worker : pool.ranks) {
-    BOOST_TEST(parent.process.cpus.includes(worker.cpus));
+    BOOST_TEST(parent.facts.cpus.includes(worker.cpus));
     BOOST_TEST((parent.devices.gpus.at(worker.gpus.at(0).ordinal).id == worker.gpus[0].id));
     BOOST_TEST(to_string(worker.gpus[0].distance) == "local");
     BOOST_TEST(worker.host == "here");
@@ -54,7 +78,7 @@ BOOST_AUTO_TEST_CASE(workers_that_each_see_one_gpu_get_its_cores_and_keep_them) 
       BOOST_TEST(to_string(first.gpus[0].distance) == "local");
       BOOST_TEST(!taken.intersects(first.cpus));
       taken |= first.cpus;
-      worker.process.cpus = first.cpus;
+      worker.facts.cpus = first.cpus;
       BOOST_TEST(near_first_gpu(worker).cpus == first.cpus);
     }
   }
@@ -62,9 +86,9 @@ BOOST_AUTO_TEST_CASE(workers_that_each_see_one_gpu_get_its_cores_and_keep_them) 
 
 BOOST_AUTO_TEST_CASE(a_bound_worker_stays_inside_its_cpus_unless_it_asks_for_all) {
   ObservedProcess worker = process_on("frontier", {0});
-  worker.process.cpus = CpuSet::parse("0-15");
+  worker.facts.cpus = CpuSet::parse("0-15");
   const Plan confined = plan_near(worker, "0", dividing);
-  BOOST_TEST(worker.process.cpus.includes(confined.ranks.at(0).cpus));
+  BOOST_TEST(worker.facts.cpus.includes(confined.ranks.at(0).cpus));
   BOOST_TEST(std::ranges::count(confined.findings, "gpu-remote", &Finding::code) == 1);
   BOOST_TEST(near_first_gpu(worker, {.cpu_policy = CpuPolicy::widen}).cpus ==
              CpuSet::parse("48-55,112-119"));
@@ -72,10 +96,10 @@ BOOST_AUTO_TEST_CASE(a_bound_worker_stays_inside_its_cpus_unless_it_asks_for_all
 
 BOOST_AUTO_TEST_CASE(no_cores_are_kept_for_another_jobs_gpus) {
   ObservedProcess worker = process_on("frontier", {4});
-  worker.process.cpus = worker.process.allowed = CpuSet::parse("0-15");
+  worker.facts.cpus = worker.facts.allowed = CpuSet::parse("0-15");
   BOOST_TEST(near_first_gpu(worker).cores == 2);
   for (const int other : {0, 1, 2, 3, 6, 7})
-    worker.devices.denied.push_back(worker.topology.gpus()[other].id);
+    worker.devices.denied.push_back(worker.machine.gpus()[other].id);
   BOOST_TEST(near_first_gpu(worker).cpus == CpuSet::parse("0-7"));
 }
 

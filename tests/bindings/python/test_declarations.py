@@ -9,7 +9,6 @@ import re
 from support import SOURCE, run
 
 import rankfit
-from rankfit import _keywords
 from rankfit._call import Call
 from rankfit._communicator import _Callbacks
 from rankfit._library import PROTOTYPES
@@ -57,13 +56,8 @@ def flags_of(command: str) -> set[str]:
 def test_the_commands_placement_options_are_keywords() -> None:
     shared = (flags_of("plan") & flags_of("run")) - {"help", "format", "topology", "report"}
     assert "cores_per_rank" in shared
-    assert shared <= set(_keywords.PlacementOptions.__annotations__)
-
-
-def test_the_library_knows_every_typed_keyword() -> None:
-    for options in _keywords.PlaceOptions, _keywords.PlanOptions, _keywords.OrderOptions:
-        for name in options.__annotations__:
-            assert "no option" not in Call({name: "1"}).options.text("error_message")
+    for name in shared:
+        assert "no option" not in Call({name: "1"}).options.text("error_message")
 
 
 def test_the_version_is_the_commands() -> None:

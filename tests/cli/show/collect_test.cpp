@@ -1,4 +1,4 @@
-#include "api/show/collect.hpp"
+#include "core/audit/collect.hpp"
 
 #include <fmt/format.h>
 
@@ -6,8 +6,8 @@
 #include <rankfit/testing/presets.hpp>
 #include <rankfit/testing/sources.hpp>
 
-#include "api/show/wire.hpp"
 #include "cli/show/render.hpp"
+#include "core/audit/wire.hpp"
 #include "tests/support/support.hpp"
 
 namespace rankfit::tests {
@@ -45,13 +45,16 @@ BOOST_AUTO_TEST_CASE(rank_0_gets_the_nodes_grouped_and_folded) {
   JobReport job;
   cluster.run([&](Communicator& ranks) {
     const auto observe = [&] { return report_of(ranks.rank()); };
-    auto report = collect_report(ranks, source, observe, {.draw = true});
+    auto report = collect_report(
+        ranks, source, observe, {},
+        [](const Topology&, const NodeLayout&, const ShownNode& node) { return node.host; });
     BOOST_TEST(report.has_value() == (ranks.rank() == 0));
     if (report) job = *std::move(report);
   });
   BOOST_TEST(source.reads == 3);
   BOOST_TEST(job.pictures.size() == 2U);
-  BOOST_TEST(job.pictures.at(0) != job.pictures.at(1));
+  BOOST_TEST(job.pictures.at(0) == "n0");
+  BOOST_TEST(job.pictures.at(1) == "n2");
   const std::string table = cli::render_report(job, {});
   BOOST_TEST(mentions(table, "n[0-1]: 2 nodes alike"));
   BOOST_TEST(mentions(table, "n2: 2 ranks"));

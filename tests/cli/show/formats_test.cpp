@@ -8,6 +8,7 @@
 
 #include "base/text.hpp"
 #include "cli/show/render.hpp"
+#include "formats/svg/machine_svg.hpp"
 #include "tests/support/support.hpp"
 
 namespace rankfit::tests {
@@ -26,8 +27,10 @@ struct OddNames {
                            .devices = testing::FakeDeviceSource(topology).visible_gpus(),
                            .threads = {{6, 54}, {7}},
                            .nics = {odd_name}}};
-    job.nodes = {{odd_name, {0}, job.intern(lay_out_node(topology, {rank}, {{}, true, odd_name}))}};
-    job.pictures[0] = draw_node(topology, job.layouts[0], job.nodes[0]);
+    AuditRequest request{.machine_source = odd_name};
+    request.given.set({"verbose", "true"});
+    job.nodes = {{odd_name, {0}, job.intern(lay_out_node(topology, {rank}, request))}};
+    job.pictures[0] = machine_svg(topology, plan_of(job.layouts[0], job.nodes[0]).ranks);
     job.mpi_library = odd_name;
   }
 

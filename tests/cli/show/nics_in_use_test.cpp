@@ -1,4 +1,4 @@
-#include "api/show/nics_in_use.hpp"
+#include "core/audit/nics_in_use.hpp"
 
 #include "tests/support/support.hpp"
 

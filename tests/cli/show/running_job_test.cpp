@@ -1,4 +1,4 @@
-#include "api/show/running_job.hpp"
+#include "backends/process/running_job.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -61,7 +61,10 @@ struct FakeNode {
       meanwhile();
       return std::chrono::seconds(1);
     };
-    return report_running_job({pid, "7", "rankfit", false, root, pause}, machine, {}).layouts.at(0);
+    Settings given(Use::show);
+    given.set(pid ? Setting{"pid", std::to_string(*pid)} : Setting{"job", "7"});
+    return report_running_job(read_running_job({root, pause}, machine, given), machine, {})
+        .layouts.at(0);
   }
 
   Topology machine = testing::preset("two-socket");
@@ -83,7 +86,7 @@ BOOST_AUTO_TEST_CASE(open_files_tell_which_gpu_a_rank_drives) {
   const NodeLayout layout = audit();
   for (const ShownRank& rank : layout.ranks) {
     BOOST_TEST((rank.process->open_gpus == std::vector{machine.gpus()[3].id}));
-    BOOST_TEST(rank.gpus.at(3).driven);
+    BOOST_TEST(rank.placement.gpus.at(0).ordinal == 3);
   }
   BOOST_TEST(!message_of(layout, "gpu-remote").empty());
   BOOST_TEST(message_of(layout, "gpus-unused")
@@ -94,8 +97,8 @@ BOOST_AUTO_TEST_CASE(a_device_cgroup_renumbers_the_gpus) {
   add_task(0, "0-3", "CUDA_VISIBLE_DEVICES=0 SLURM_STEP_GPUS=2");
   open(add_task(1, "4-7", "CUDA_VISIBLE_DEVICES=0"), "/dev/nvidia2");
   const NodeLayout layout = audit();
-  BOOST_TEST((layout.ranks[0].gpus.at(0).id == machine.gpus()[2].id));
-  BOOST_TEST((layout.ranks[1].gpus.at(0).id == machine.gpus()[1].id));
+  BOOST_TEST((layout.ranks[0].visible.at(0).id == machine.gpus()[2].id));
+  BOOST_TEST((layout.ranks[1].visible.at(0).id == machine.gpus()[1].id));
 }
 
 BOOST_AUTO_TEST_CASE(memory_is_counted_by_node_without_files) {
@@ -125,7 +128,7 @@ BOOST_AUTO_TEST_CASE(what_ends_or_is_closed_or_belongs_to_another_step_is_a_note
 
   fs::remove(root / fmt::format("proc/{}/environ", other));
   const NodeLayout closed = audit(other);
-  BOOST_TEST(to_string(closed.ranks.at(0).cpus) == "8-11");
+  BOOST_TEST(to_string(closed.ranks.at(0).placement.cpus) == "8-11");
   BOOST_TEST(!message_of(closed, "process-unreadable").empty());
 }
 

@@ -29,6 +29,18 @@ echo 'defaults: {reserve: "0,8"}' >"$site_file"
 echo '{"nodes": [{"topology": "preset:frontier", "ranks": 8}]}' >job.json
 expect_exit 0 "--reserve 0,8" rankfit show --scenario job.json
 
+echo "simulate takes the defaults that place() takes"
+gpu_counts() { rankfit simulate job.json --format json "$@" | jq -c '[.ranks[].gpus | length] | unique'; }
+expect_equal "$(RANKFIT_OPTIONS='--gpus-per-rank 2' gpu_counts)" "[2]"
+expect_equal "$(RANKFIT_OPTIONS='--gpus-per-rank 2' gpu_counts --gpus-per-rank 1)" "[1]"
+
+echo "show's own options override those that run left, even with the built-in value"
+nic_counts() {
+  RANKFIT_TOPOLOGY=preset:juwels-booster RANKFIT_PLACEMENT=nics-per-rank=2 STAND_IN_GPUS=0000:03:00.0 \
+    rankfit show --format json "$@" | jq '.ranks[0].nics | length'
+}
+expect_equal "$(nic_counts) $(nic_counts --nics-per-rank 1)" "2 1"
+
 echo "A default that cannot apply is dropped with a note, and the others stay"
 first=$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)
 printf 'defaults:\n  reserve: %s\n  omp-threads: 3\n' "$first" >"$site_file"

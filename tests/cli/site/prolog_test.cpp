@@ -1,9 +1,8 @@
-#include "api/site/prolog.hpp"
+#include "core/launch/prolog.hpp"
 
 #include <rankfit/error.hpp>
 
-#include "api/site/prolog_lines.hpp"
-#include "api/site/slurm_step.hpp"
+#include "formats/launchers/prolog_lines.hpp"
 #include "tests/support/support.hpp"
 
 namespace rankfit::tests {
@@ -12,6 +11,7 @@ namespace {
 /// A step of four tasks with 16 CPUs, but for `changes`.
 bool is_left_alone(Environment changes) {
   changes.merge(Environment{{"SLURM_STEP_ID", "0"},
+                            {"SLURM_LOCALID", "0"},
                             {"SLURM_STEP_NUM_TASKS", "4"},
                             {"SLURM_STEP_NUM_NODES", "1"},
                             {"SLURM_CPUS_ON_NODE", "16"},

@@ -1,4 +1,4 @@
-#include "api/site/site_file.hpp"
+#include "formats/site/site_file.hpp"
 
 #include <rankfit/error.hpp>
 #include <rankfit/testing/presets.hpp>
@@ -12,8 +12,9 @@ namespace {
 std::string settings_on(const std::string& host, const std::string& text) {
   std::string line;
   const SiteNode node{host, [] { return testing::preset("frontier"); }};
-  for (const Default& one : defaults_for(parse_site_file(text, "site.yaml"), node))
-    line += one.setting.name + '=' + one.setting.value + ' ';
+  const DefaultSources sources{parse_site_file(text, "site.yaml")};
+  for (const Setting& one : sources.for_node(node, Settings(Use::run)))
+    line += one.name + '=' + one.value + ' ';
   return line;
 }
 

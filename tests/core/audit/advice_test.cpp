@@ -4,7 +4,10 @@
 
 #include <set>
 
+#include "base/text.hpp"
+#include "core/audit/remedy.hpp"
 #include "core/options/placement_options.hpp"
+#include "formats/site/user_options.hpp"
 #include "tests/core/random_machines.hpp"
 
 namespace rankfit::tests {
@@ -97,6 +100,28 @@ void expect_sound(const Plan& before, const Finding& finding, const std::optiona
   BOOST_REQUIRE(shared_gpus(*after) <= shared_gpus(before));
 }
 
+JobReport report_of(const Topology& machine, const std::vector<RankReport>& ranks) {
+  JobReport job{.layouts = {lay_out_node(machine, ranks, {.several_nodes = true})},
+                .nodes = {{"host"}}};
+  for (const RankReport& rank : ranks) job.nodes.front().ranks.push_back(rank.state.rank);
+  return job;
+}
+
+/// What `rankfit run` makes of the options that show suggests for each rank; none without a
+/// warning.
+std::vector<Settings> suggested_settings(const Topology& machine,
+                                         const std::vector<RankReport>& ranks) {
+  const JobReport job = report_of(machine, ranks);
+  const Remedy remedy = remedy_for(job, summarise(job).findings);
+  std::vector<Settings> settings(remedy.by_ranks.empty() ? 0 : ranks.size(), Settings(Use::run));
+  for (const auto& [numbers, flags] : remedy.by_ranks) {
+    std::string line;
+    for (const std::string& flag : flags) add_item(line, " ", flag);
+    for (const int rank : numbers) settings[rank] = settings[rank].with(parse_user_options(line));
+  }
+  return settings;
+}
+
 }  // namespace
 
 BOOST_AUTO_TEST_SUITE(advice)
@@ -179,35 +204,95 @@ BOOST_AUTO_TEST_CASE(the_audits_remedy_leaves_no_warning_and_stays_inside_the_jo
     const Topology machine = with_links_and_nics(dice, random_machine(dice, 4, 4));
     const bool shares_node = trial % 2 == 0;
     std::vector<RankFacts> ranks = random_ranks(dice, machine);
-    std::vector<RankState> states;
+    std::vector<RankReport> reports;
     CpuSet held;
     std::set<int> seen;
     for (RankFacts& rank : ranks) {
       rank.process.shares_node = shares_node;
-      states.push_back({static_cast<int>(states.size()), rank.process, rank.devices});
+      reports.push_back({{static_cast<int>(reports.size()), rank.process, rank.devices}});
+      if (!machine.nics().empty()) reports.back().state.nics = {machine.nics().front().name};
       held |= rank.process.cpus;
       for (const VisibleGpu& gpu : rank.devices.gpus) seen.insert(gpu.id.pci.bus - 1);
     }
-    const Audit before = audit(machine, states);
-    if (warnings_of(before.plan).empty()) continue;
+    const std::vector<Settings> remedy = suggested_settings(machine, reports);
+    if (remedy.empty()) continue;
 
+    std::vector<PlanOptions> options;
     for (std::size_t rank = 0; rank < ranks.size(); ++rank) {
       ranks[rank] = rank_on(machine, shares_node ? held : machine.allowed_cpus(),
                             std::vector(seen.begin(), seen.end()));
-      ranks[rank].request = request_in(before.options[rank]);
+      ranks[rank].request = request_in(options.emplace_back(remedy[rank]->placement));
     }
     const Plan relaunched =
-        decided(machine, ranks, before.cpu_policy, with_request(before.options.front(), {}));
-    states = as_run_leaves(machine, relaunched, before.options);
+        decided(machine, ranks, remedy.front().place_options(CpuPolicy::divide).cpu_policy,
+                with_request(options.front(), {}));
+    std::vector<RankState> states = as_run_leaves(machine, relaunched, options);
     for (RankState& state : states) {
       state.process.shares_node = shares_node;
       BOOST_REQUIRE(!shares_node || held.includes(state.process.cpus));
+      const EnvironmentChanges changes =
+          program_environment(relaunched.ranks[state.rank], ranks[state.rank].devices, {},
+                              remedy[state.rank]->environment);
+      BOOST_TEST(std::ranges::count(changes.findings, "nic-unset", &Finding::code) == 0);
     }
     const std::set<std::string> warnings = warnings_of(audit(machine, states).plan);
     BOOST_TEST(warnings.empty(), (warnings.empty() ? "" : *warnings.begin()));
     ++mended;
   }
   BOOST_TEST(mended > 150);
+}
+
+BOOST_AUTO_TEST_CASE(a_transport_is_suggested_only_if_it_can_be_steered_to_the_nics) {
+  const auto line_for = [](const char* preset, const char* nic, const char* variable) {
+    const Topology machine = testing::preset(preset);
+    const Plan planned = plan(machine);
+    std::vector<RankReport> reports;
+    for (RankState& state :
+         as_run_leaves(machine, planned, std::vector<PlanOptions>(planned.ranks.size()))) {
+      state.nics = {nic};
+      reports.push_back({.state = std::move(state), .nic_source = variable});
+    }
+    const JobReport job = report_of(machine, reports);
+    return remedy_for(job, summarise(job).findings).one_line();
+  };
+  BOOST_TEST(line_for("frontier", "cxi0", "FI_CXI_DEVICE_NAME") ==
+             "rankfit run --cpus all --set ofi --");
+  BOOST_TEST(line_for("juwels-booster", "mlx5_0", "UCX_NET_DEVICES") ==
+             "rankfit run --cpus all --set ucx,ofi --");
+  BOOST_TEST(line_for("juwels-booster", "mlx5_0", "NCCL_IB_HCA") ==
+             "env -u NCCL_IB_HCA rankfit run --cpus all --set ucx,ofi --");
+}
+
+BOOST_AUTO_TEST_CASE(a_plan_and_the_audit_of_its_binding_have_the_same_findings) {
+  const auto summary = [](const Plan& judged) {
+    std::set<std::pair<std::string, std::vector<int>>> codes;
+    for (const Finding& finding : judged.findings) codes.emplace(finding.code, finding.ranks);
+    return codes;
+  };
+  int compared = 0;
+  for (const char* preset : {"juwels-booster", "frontier", "dgx-a100", "two-socket"}) {
+    const Topology machine = testing::preset(preset);
+    const int cores = static_cast<int>(machine.cores().size());
+    for (const int ranks : {2, 3, 4, 8}) {
+      for (const int each : {1, cores / ranks / 2, cores / ranks}) {
+        BOOST_TEST_INFO_SCOPE(preset << ", " << ranks << " ranks of " << each);
+        const PlanOptions options{.cores_per_rank = each, .no_smt = true};
+        const Plan planned = plan(machine, ranks, options);
+        std::vector<RankState> states =
+            as_run_leaves(machine, planned, std::vector(ranks, options));
+        for (RankState& state : states) {
+          state.gpus = {state.devices.gpus.front().id};
+          state.devices = testing::FakeDeviceSource(machine).visible_gpus();
+        }
+        const Plan audited = audit(machine, states, {.several_nodes = false}).plan;
+        BOOST_TEST((summary(audited) == summary(planned)));
+        for (const Placement& rank : planned.ranks)
+          BOOST_TEST((audited.ranks[rank.rank].gpus.at(0).distance == rank.gpus.at(0).distance));
+        compared += summary(planned).contains({"gpu-remote", {0, 1, 2, 3}}) ? 1 : 0;
+      }
+    }
+  }
+  BOOST_TEST(compared > 0);
 }
 
 BOOST_AUTO_TEST_CASE(advice_that_would_not_work_is_not_given) {

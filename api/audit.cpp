@@ -1,0 +1,94 @@
+#include "api/audit.hpp"
+
+#include <chrono>
+#include <rankfit/collectives.hpp>
+#include <thread>
+
+#include "api/input_files.hpp"
+#include "backends/process/process_facts.hpp"
+#include "backends/process/running_job.hpp"
+#include "base/posix/process_environment.hpp"
+#include "core/audit/collect.hpp"
+#include "formats/svg/machine_svg.hpp"
+
+namespace rankfit::api {
+namespace {
+
+AuditRequest audit_request(const Settings& given, const Environment& environment) {
+  const std::string described_by(lookup(environment, "RANKFIT_TOPOLOGY").value_or(""));
+  return {.given = given,
+          .defaults = read_defaults(environment),
+          .machine_source = described_by.empty() ? "/sys" : "RANKFIT_TOPOLOGY=" + described_by};
+}
+
+DrawNode drawing_for(const Settings& given) {
+  if (given->format != "svg") return {};
+  return [](const Topology& topology, const NodeLayout& layout, const ShownNode& node) {
+    const Plan plan = plan_of(layout, node);
+    return machine_svg(topology, plan.ranks, {layout.reserved, plan.findings});
+  };
+}
+
+RankReport observe_own_rank(RankSources& sources, const Settings& given, const AuditedRank& rank,
+                            const Environment& environment) {
+  RankReport report{.state = {.rank = rank.number}, .asked = placement_given(given)};
+  if (rank.thread_masks && (given->threads || environment.contains("OMP_NUM_THREADS")))
+    report.state.threads = rank.thread_masks();
+  report.state.process = sources.process();  // before a GPU driver starts threads of its own
+  observe_memory(report);
+  read_environment(report, environment, rank.written_by_mpi_init);
+  report.state.devices = in_context(
+      report.state.process.host, [&] { return sources.devices({.gpus = given->placement.gpus}); });
+  if (rank.ordinals) use_gpus(report, *rank.ordinals);
+  return report;
+}
+
+std::chrono::nanoseconds pause_between_samples() {
+  const auto start = std::chrono::steady_clock::now();
+  std::this_thread::sleep_for(std::chrono::milliseconds(500));
+  return std::chrono::steady_clock::now() - start;
+}
+
+}  // namespace
+
+std::optional<JobReport> audit_job(Communicator& job, const Call& call, const AuditedRank& rank,
+                                   const std::string& command) {
+  const Environment environment = process_environment();
+  OwnSources sources(call);
+  AuditRequest request = agree(job, [&] { return audit_request(call.given, environment); });
+  request.several_nodes = rank.launcher.world_size > job.size();
+  request.launcher = rank.launcher.kind;
+  const auto observe = [&] {
+    return observe_own_rank(sources.get(), call.given, rank, environment);
+  };
+  std::optional<JobReport> report =
+      collect_report(job, sources.machine(), observe, request, drawing_for(call.given));
+  if (report) describe_launch(*report, rank.launcher, environment, command);
+  return report;
+}
+
+Audit audit_node(Communicator& node, bool several_nodes, const Call& call,
+                 const AuditedRank& rank) {
+  const Environment environment = process_environment();
+  OwnSources sources(call);
+  AuditRequest request = agree(node, [&] { return audit_request(call.given, environment); });
+  request.several_nodes = several_nodes;
+  request.launcher = rank.launcher.kind;
+  const auto observe = [&] {
+    return observe_own_rank(sources.get(), call.given, rank, environment);
+  };
+  return collect_audit(node, sources.machine(), observe, request);
+}
+
+JobReport audit_from_outside(const Settings& given, const std::string& command) {
+  const AuditRequest request = audit_request(given, process_environment());
+  if (!given->scenario.empty())
+    return report_scenario(read_scenario(given->scenario), request, drawing_for(given));
+  const Topology machine = chosen_topology("", Links::skip);
+  const RunningJob running = read_running_job({"/", pause_between_samples}, machine, given);
+  JobReport report = report_running_job(running, machine, request, drawing_for(given));
+  describe_launch(report, running.launcher, running.environment, command);
+  return report;
+}
+
+}  // namespace rankfit::api

@@ -1,0 +1,29 @@
+#pragma once
+
+// The files that users name, each read and handed to its parser.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/fail.hpp"
+#include "base/posix/files.hpp"
+#include "base/text.hpp"
+#include "core/audit/scenario.hpp"
+#include "core/order/traffic.hpp"
+
+namespace rankfit::api {
+
+/// An Error names the file.
+template <class Parse>
+auto parse_file(const std::string& path, Parse parse) {
+  return in_context(printable(path), [&] { return parse(read_input_file(path)); });
+}
+
+std::vector<ScenarioNode> read_scenario(const std::string& path);
+
+/// The traffic in a file, or in a set of Open MPI's monitoring files P.<rank>.prof, which `path`
+/// names by the prefix P, by their folder or by any one of them. `ranks` is as for parse_traffic().
+order::Traffic read_traffic(const std::string& path, std::optional<int> ranks);
+
+}  // namespace rankfit::api

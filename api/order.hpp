@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <rankfit/order.hpp>
+#include <variant>
+#include <vector>
+
+#include "api/process.hpp"
+#include "core/order/job.hpp"
+
+namespace rankfit::api {
+
+struct OrderedJob {
+  order::OrderJob job;
+  order::SlotTree tree;
+  order::Order order;
+};
+
+/// Orders the job that `given` describes. `progress` is told the fraction that is done.
+OrderedJob order_job(const Settings& given, const std::function<void(double)>& progress);
+
+/// A halo exchange on a grid that is numbered as by MPI_Cart_create.
+struct CartesianGrid {
+  std::vector<int> dims;
+  std::vector<int> periods;
+};
+
+/// What a running rank says of its traffic.
+using RankTraffic = std::variant<std::vector<Neighbour>, CartesianGrid>;
+
+/// Collective: this process's number in a better order of the running job.
+NewRank new_rank(Communicator& job, const RankTraffic& traffic, OrderOptions options,
+                 GpuQuery gpu_query, const std::function<bool()>& interrupted = {});
+
+}  // namespace rankfit::api

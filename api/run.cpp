@@ -1,0 +1,73 @@
+#include "api/run.hpp"
+
+#include <chrono>
+#include <rankfit/apply.hpp>
+
+#include "backends/communicator/socket/node_ranks.hpp"
+#include "backends/process/affinity.hpp"
+#include "backends/process/farm_slots.hpp"
+#include "base/fail.hpp"
+#include "core/launch/prolog.hpp"
+
+namespace rankfit::api {
+namespace {
+
+StartedProcess as_before_prolog(StartedProcess process) {
+  const PrologUndone undone = undo_prolog(process, thread_affinity(0).value_or(CpuSet()));
+  if (undone.environment.variables.empty()) return process;
+  if (undone.cpus) set_thread_affinity(0, *undone.cpus);
+  change_environment(undone.environment);
+  return this_process();
+}
+
+void place_process(const Settings& given, const StartedProcess& process, Run& run) {
+  const DefaultSources all_defaults = read_defaults(process.inherited);
+  std::optional<Topology> described;
+  if (const std::string source = given.with(all_defaults.user)->topology; !source.empty())
+    described = chosen_topology(source, Links::read);
+  OwnSources own({given}, described);
+  RankSources& sources = own.get();
+  const Defaults defaults = all_defaults.for_node(
+      {described ? described->facts().name : process.host, [&] { return sources.topology(); }},
+      given);
+  run.settings = given.with(defaults);
+
+  const auto take_farm_slot = [&](const std::string& farm, int slots) {
+    SlotRequest request{farm, slots,
+                        std::string(lookup(process.inherited, "RANKFIT_FARM_DIR").value_or(""))};
+    // A default timeout is meant for a job's ranks. It must not end tasks that wait for their turn.
+    if (given->timeout_seconds) request.timeout = std::chrono::seconds(*given->timeout_seconds);
+    return take_slot(request);
+  };
+  const RunDecision decision =
+      run.settings->farm_slots
+          ? decide_in_farm(process, sources, given, defaults, take_farm_slot)
+          : decide_run(connect_node_ranks(*run.settings), process, sources, given, defaults);
+  if (const Settings& settings = decision.settings; !settings->dry_run) {
+    run.shortfalls = rankfit::apply(decision.plan.ranks.at(decision.own),
+                                    {!settings->keep_cpus, settings->memory})
+                         .findings;
+    change_environment(decision.environment);
+  }
+  run.settings = decision.settings;
+  run.decision = decision;
+}
+
+}  // namespace
+
+Run run(const Settings& given) {
+  Run outcome{given};
+  const StartedProcess process = this_process();
+  if (!given->dry_run && is_switched_off(process.inherited)) return outcome;
+  given.refuse_contradictions();  // Bad usage is an error even with --best-effort.
+  try {
+    place_process(given, as_before_prolog(process), outcome);
+  } catch (const Error& error) {
+    outcome.failure = fmt::format("on {}: {}", process.host, error.what());
+    if (!outcome.settings->best_effort || outcome.settings->dry_run)
+      throw Error(error.kind(), outcome.failure);
+  }
+  return outcome;
+}
+
+}  // namespace rankfit::api

@@ -1,0 +1,54 @@
+#pragma once
+
+// All that rankfit reads from Slurm's variables.
+
+#include <optional>
+#include <rankfit/cpu_set.hpp>
+#include <string>
+#include <vector>
+
+#include "base/environment.hpp"
+#include "core/launch/launcher_table.hpp"
+
+namespace rankfit::slurm {
+
+/// Its row of the launcher table.
+LauncherEntry launcher();
+
+// The job.
+
+/// Its id, that of its step ("7.0") and that of its array task ("7_3"), as far as it has them.
+std::vector<std::string> names_of_job(const Environment& environment);
+std::optional<std::string_view> job_id(const Environment& environment);
+/// How many CPUs Slurm gave the job on a node: the fewest, where its nodes differ. Some sites count
+/// cores and others threads. Nothing outside a Slurm job.
+std::optional<int> allocated_cpus(const Environment& environment);
+/// Whether `allowed` has more CPUs than Slurm gave the job, so that some may be other jobs'.
+bool reaches_beyond_job(const CpuSet& allowed, const Environment& environment);
+/// The node's indexes of the GPUs of the job and of its step.
+std::vector<int> job_gpus(const Environment& environment);
+/// The switches above this node, and its name: "spine0.leaf3.n17".
+std::string network_address(const Environment& environment);
+
+// The step.
+
+std::vector<int> step_gpus(const Environment& environment);
+/// How many CPUs it has on this node, in Slurm's own count.
+std::optional<int> step_cpus(const Environment& environment);
+/// The port on which the srun that started it listens.
+std::optional<int> srun_port(const Environment& environment);
+/// Not a batch script, and not an interactive shell.
+bool is_ordinary_step(const Environment& environment);
+bool has_tasks(const Environment& environment);
+bool has_one_task_a_node(const Environment& environment);
+bool user_chose_cpus(const Environment& environment);
+bool user_chose_gpus(const Environment& environment);
+
+// The task.
+
+/// Whether the process is a task of a step, or runs inside one.
+bool is_task(const Environment& environment);
+bool is_first_task_of_node(const Environment& environment);
+std::optional<int> task_pid(const Environment& environment);
+
+}  // namespace rankfit::slurm

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <rankfit/options.hpp>
+#include <rankfit/order.hpp>
+#include <string>
+#include <vector>
+
+#include "core/launch/local_rank.hpp"
+#include "core/launch/program_environment.hpp"
+#include "core/order/grid.hpp"
+
+namespace rankfit {
+
+/// For Options::farm_slots: as many as `plan` would place ranks.
+inline constexpr int automatic_farm = 0;
+
+/// The value of every option. The table says what each means.
+struct Options {
+  PlanOptions placement;
+  std::optional<CpuPolicy> cpu_policy;  ///< as a program chose it
+  bool all_cpus = false;                ///< "cpus" is "all"
+  bool keep_cpus = false;
+  bool require_gpu = false;
+
+  // The machine and the hosts.
+  std::string topology;
+  std::optional<int> ranks;
+  std::optional<int> nodes;
+  std::optional<int> ranks_per_node;
+  std::string hostfile;
+  std::string nodelist;
+  std::string scenario;
+  std::optional<int> pid;
+  std::string job;
+
+  // Starting a program.
+  MemoryPolicy memory = MemoryPolicy::none;
+  EnvironmentRequest environment;
+  std::optional<int> farm_slots;
+  LauncherOverrides overrides;
+  std::optional<int> timeout_seconds;
+  bool best_effort = false;
+  bool dry_run = false;
+
+  // Rank order.
+  std::string traffic;
+  order::Grid grid;
+  bool periodic = false;
+  std::string slots;
+  std::string topology_conf;
+  std::vector<std::int64_t> distances;
+  OrderOptions order;
+
+  // Output.
+  std::string format = "table";
+  std::string output;
+  std::string capture;
+  std::optional<int> seed;
+  bool all_nodes = false;
+  bool check = false;
+  bool compare = false;
+  bool quiet = false;
+  bool report = false;
+  bool threads = false;
+  bool verbose = false;
+};
+
+}  // namespace rankfit

@@ -1,0 +1,106 @@
+#include "formats/documents/report_document.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "core/audit/remedy.hpp"
+#include "formats/documents/plan_document.hpp"
+
+namespace rankfit {
+namespace {
+
+Document text_or_null(const std::string& text) {
+  return text.empty() ? Document() : Document(text);
+}
+
+Document process_document(const RunningProcess& process) {
+  Document document{{"pid", process.pid}, {"program", process.program}};
+  Document& threads = document["threads"] = Document::array();
+  for (const RunningThread& thread : process.threads) {
+    threads.push_back({{"id", thread.id},
+                       {"name", thread.name},
+                       {"busy", thread.busy},
+                       {"cpus", thread.cpus.to_vector()},
+                       {"last_cpu", thread.last_cpu}});
+  }
+  Document& memory = document["memory"] = Document::array();
+  for (const auto& [node, bytes] : process.memory_bytes)
+    memory.push_back({{"numa", node}, {"bytes", bytes}});
+  Document& gpus = document["open_gpus"] = Document::array();
+  for (const GpuId& id : process.open_gpus) gpus.push_back(to_string(id));
+  return document;
+}
+
+Document rank_document(const ShownRank& shown, const ShownNode& node, int local_rank) {
+  Document rank = to_document(shown.placement);
+  rank["rank"] = node.ranks[local_rank];
+  rank["host"] = node.host;
+  for (Document& nic : rank["nics"]) nic["basis"] = shown.nics_in_use ? "in-use" : "nearest";
+  rank["cores"] = shown.cores.to_vector();
+  rank["memory"] = {{"policy", shown.memory_policy.empty() ? "default" : shown.memory_policy},
+                    {"nodes", shown.policy_nodes}};
+  Document& visible = rank["visible_gpus"] = Document::array();
+  for (const ShownGpu& gpu : shown.visible) {
+    visible.push_back({{"ordinal", visible.size()},
+                       {"id", to_string(gpu.id)},
+                       {"numa", gpu.numa ? Document(*gpu.numa) : Document()},
+                       {"name", text_or_null(gpu.name)}});
+  }
+  Document& threads = rank["threads"] = Document::array();
+  for (const CpuSet& cpus : shown.threads) {
+    threads.push_back({{"thread", threads.size()}, {"cpus", cpus.to_vector()}});
+  }
+  if (shown.process) rank["process"] = process_document(*shown.process);
+  return rank;
+}
+
+void write_ranks(DocumentWriter& writer, const JobReport& job) {
+  std::vector<std::pair<const ShownNode*, int>> ranks;
+  for (const ShownNode& node : job.nodes) {
+    for (int local_rank = 0; local_rank < std::ssize(node.ranks); ++local_rank) {
+      ranks.emplace_back(&node, local_rank);
+    }
+  }
+  std::ranges::sort(ranks, {}, [](const auto& rank) { return rank.first->ranks[rank.second]; });
+  writer.list("ranks");
+  for (const auto& [node, local_rank] : ranks) {
+    writer.item(rank_document(job.layout_of(*node).ranks[local_rank], *node, local_rank));
+  }
+}
+
+void write_sources(DocumentWriter& writer, const JobReport& job) {
+  if (job.layouts.front().sources.empty()) return;
+  writer.list("sources");
+  for (const ShownNode& node : job.nodes) {
+    writer.item({{"host", node.host}, {"notes", job.layout_of(node).sources}});
+  }
+}
+
+}  // namespace
+
+std::string report_document(const JobReport& job, std::string_view format) {
+  const JobSummary summary = summarise(job);
+  DocumentWriter writer(format);
+  write_ranks(writer, job);
+  writer.list("findings");
+  for (const Finding& finding : summary.findings) writer.item(to_document(finding));
+  writer.field("totals", {{"ranks", summary.ranks},
+                          {"nodes", job.nodes.size()},
+                          {"threads", summary.threads},
+                          {"gpus", summary.gpus}});
+  writer.field("job_ranks", job.job_ranks.value_or(summary.ranks));
+  writer.field("now", to_document(summary.now));
+  writer.field("best", to_document(summary.best));
+  writer.field("assumed_modulo", summary.assumed_modulo);
+  writer.field("launcher", text_or_null(job.launcher));
+  writer.field("mpi_library", text_or_null(job.mpi_library));
+  const Remedy remedy = remedy_for(job, summary.findings);
+  writer.field("remedy", text_or_null(remedy.one_line()));
+  writer.list("run_options");
+  for (const auto& [ranks, flags] : remedy.by_ranks)
+    writer.item({{"ranks", ranks}, {"options", flags}});
+  write_sources(writer, job);
+  return std::move(writer).finish();
+}
+
+}  // namespace rankfit
