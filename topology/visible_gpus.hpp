@@ -12,7 +12,7 @@ VisibleGpus visible_gpus_of(const Topology& topology, const std::vector<GpuId>& 
 /// The same for all of the machine's GPUs, in PCI order.
 VisibleGpus visible_gpus_of(const Topology& topology);
 
-/// The vendor of the first of these GPUs, which need not be the machine's main one.
+/// The vendor of the first of these GPUs, unless that is the machine's main one.
 std::optional<Vendor> vendor_of(const TopologySource& machine, const std::vector<GpuId>& gpus);
 
 }  // namespace rankfit

@@ -42,7 +42,7 @@ TrafficArguments neighbours_of(int count, const int* peers, const std::int64_t* 
 TrafficArguments grid_of(int ndims, const int* dims, const int* periods,
                          const std::int64_t* face_bytes) {
   check_count(ndims);
-  return {api::CartesianGrid{copy_of(dims, ndims, "the list of dims"),
+  return {api::CartesianGrid{copy_of(dims, ndims, "dims"),
                              copy_of(periods, periods != nullptr ? ndims : 0, "periods")},
           copy_of(face_bytes, face_bytes != nullptr ? ndims : 0, "face_bytes")};
 }
