@@ -8,6 +8,7 @@ declare -A conda_packages=(
   [mpich]="mpich=5 mpi4py python=3.13"
   [intel]="impi_rt"
   [mvapich]="mvapich"
+  [nvml]="cuda-nvml-dev"
   [torch]="pytorch-cpu numpy python=3.13"
   [python-tools]="python=3.13 pip scikit-build-core pytest ruff mypy mpi4py openmpi=5"
   [python-oldest]="python=3.9"

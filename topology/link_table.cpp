@@ -13,8 +13,9 @@ constexpr int nominal_on_device_mbps = 200'000;
 
 std::pair<GpuId, GpuId> ends_of(const GpuLink& link) { return {link.from, link.to}; }
 
-bool has_device(const std::vector<Gpu>& sorted, const GpuId& id) {
-  return std::ranges::binary_search(sorted, id.pci, {}, [](const Gpu& gpu) { return gpu.id.pci; });
+bool can_be_linked(const std::vector<Gpu>& sorted, const GpuId& id) {
+  const auto gpu = std::ranges::lower_bound(sorted, GpuId{id.pci}, {}, &Gpu::id);
+  return gpu != sorted.end() && gpu->id.pci == id.pci && !gpu->mig;
 }
 
 /// Sorts the links by `key`, and keeps the fastest of those with the same key.
@@ -32,8 +33,8 @@ void keep_fastest_links(std::vector<Link>& links, Key key) {
 
 LinkTable::LinkTable(MachineFacts& facts) {
   std::erase_if(facts.gpu_links, [&](const GpuLink& link) {
-    return link.from == link.to || !has_device(facts.gpus, link.from) ||
-           !has_device(facts.gpus, link.to);
+    return link.from == link.to || !can_be_linked(facts.gpus, link.from) ||
+           !can_be_linked(facts.gpus, link.to);
   });
   for (GpuLink& link : facts.gpu_links) {
     if (link.to < link.from) std::swap(link.from, link.to);
@@ -41,8 +42,11 @@ LinkTable::LinkTable(MachineFacts& facts) {
   }
   keep_fastest_links(facts.gpu_links, ends_of);
   std::erase_if(facts.switch_links,
-                [&](const SwitchLink& link) { return !has_device(facts.gpus, link.gpu); });
+                [&](const SwitchLink& link) { return !can_be_linked(facts.gpus, link.gpu); });
   keep_fastest_links(facts.switch_links, [](const SwitchLink& link) { return link.gpu; });
+  for (const Gpu& gpu : facts.gpus) {
+    if (gpu.mig) in_mig_mode_.push_back(gpu.id.pci);
+  }
   links_ = facts.gpu_links;
   switch_links_ = facts.switch_links;
 
@@ -71,7 +75,7 @@ const SwitchLink* LinkTable::to_switch(const GpuId& gpu) const {
 }
 
 std::optional<GpuLink> LinkTable::find(const GpuId& from, const GpuId& to) const {
-  if (from == to) return std::nullopt;
+  if (from == to || std::ranges::binary_search(in_mig_mode_, from.pci)) return std::nullopt;
   const GpuLink* link = listed(from, to);
   if (from.pci == to.pci) {
     const int mbps = link != nullptr && link->mbps > fastest_between_devices_

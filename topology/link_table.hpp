@@ -10,8 +10,8 @@ namespace rankfit {
 class LinkTable {
  public:
   LinkTable() = default;
-  /// Also sorts the links of `facts`, and drops repeats, empty links and links to unknown GPUs.
-  /// The GPUs must be sorted already.
+  /// Also sorts the links of `facts`, and drops repeats, empty links and links to unknown GPUs
+  /// and MIG instances. The GPUs must be sorted already.
   explicit LinkTable(MachineFacts& facts);
 
   [[nodiscard]] std::optional<GpuLink> find(const GpuId& from, const GpuId& to) const;
@@ -23,6 +23,7 @@ class LinkTable {
 
   std::vector<GpuLink> links_;  // sorted by their ends, of which `from` is the lower
   std::vector<SwitchLink> switch_links_;
+  std::vector<PciAddress> in_mig_mode_;  // ascending
   int fastest_between_devices_ = 0;
 };
 

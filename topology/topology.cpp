@@ -5,6 +5,7 @@
 #include "base/fail.hpp"
 #include "base/limits.hpp"
 #include "topology/gpu_strength.hpp"
+#include "topology/known_devices.hpp"
 #include "topology/link_table.hpp"
 
 namespace rankfit {
@@ -175,24 +176,6 @@ void complete_locality(PciLocation& device, const MachineFacts& facts,
   }
 }
 
-/// An HGX B200 board manages its NVSwitches through a ConnectX-7 with four InfiniBand functions.
-/// No ConnectX-7 adapter has more than two. The NICs are in PCI order.
-void mark_management_ports(std::vector<Nic>& nics) {
-  constexpr unsigned connectx7 = 0x1021;
-  const auto card_of = [](const Nic& nic) {
-    PciAddress card = nic.location.address();
-    card.function = 0;
-    return card;
-  };
-  const auto is_candidate = [](const Nic& nic) {
-    return nic.pci_device == connectx7 && nic.fabric == Fabric::infiniband;
-  };
-  for (Nic& nic : nics) {
-    const auto functions = std::ranges::equal_range(nics, card_of(nic), {}, card_of);
-    nic.management = is_candidate(nic) && std::ranges::count_if(functions, is_candidate) == 4;
-  }
-}
-
 void normalise_devices(MachineFacts& facts, const std::vector<NumaDomain>& domains) {
   if (const std::size_t count = facts.gpus.size() + facts.nics.size(); count > limits::devices) {
     refuse("{} devices are past the limit of {} a node", count, limits::devices);
@@ -200,9 +183,11 @@ void normalise_devices(MachineFacts& facts, const std::vector<NumaDomain>& domai
   for (Gpu& gpu : facts.gpus) {
     if (gpu.location.chain.empty()) gpu.location.chain.push_back({gpu.id.pci, {}});
     complete_locality(gpu.location, facts, domains);
+    if (gpu.location.c2c_mbps == 0) gpu.location.c2c_mbps = c2c_mbps_of_model(gpu);
   }
   for (Nic& nic : facts.nics) {
     complete_locality(nic.location, facts, domains);
+    if (nic.data_direct) complete_locality(*nic.data_direct, facts, domains);
     if (nic.name.empty()) nic.name = to_string(nic.location.address());
   }
   for (PciLocation& device : facts.unidentified_devices) complete_locality(device, facts, domains);
@@ -210,7 +195,7 @@ void normalise_devices(MachineFacts& facts, const std::vector<NumaDomain>& domai
   std::ranges::stable_sort(facts.other_accelerators, {}, &Accelerator::address);
   std::ranges::sort(facts.gpus, {}, &Gpu::id);
   std::ranges::stable_sort(facts.nics, {}, [](const Nic& nic) { return nic.location.address(); });
-  mark_management_ports(facts.nics);
+  mark_management_ports(facts.nics, facts.gpus);
   if (const auto repeat = std::ranges::adjacent_find(facts.gpus, {}, &Gpu::id);
       repeat != facts.gpus.end()) {
     refuse("two GPUs have the id {}", to_string(repeat->id));

@@ -34,6 +34,12 @@ RuntimeLibrary::RuntimeLibrary(std::span<const std::string> names,
 
 bool RuntimeLibrary::has(const char* call) const { return ::dlsym(handle_, call) != nullptr; }
 
+std::string RuntimeLibrary::path_of(const char* call) const {
+  Dl_info found{};
+  const bool is_known = ::dladdr(::dlsym(handle_, call), &found) != 0 && found.dli_fname != nullptr;
+  return is_known ? found.dli_fname : "";
+}
+
 void* RuntimeLibrary::address_of(const char* call) const {
   void* const address = ::dlsym(handle_, call);
   if (address == nullptr) fail(ErrorKind::device, "{} has no {}", origin_, call);

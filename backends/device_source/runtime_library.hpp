@@ -25,9 +25,11 @@ class RuntimeLibrary {
   /// The name that opened, or else why none did.
   [[nodiscard]] const std::string& origin() const { return origin_; }
   [[nodiscard]] bool has(const char* call) const;
+  /// The file that defines the call, or "".
+  [[nodiscard]] std::string path_of(const char* call) const;
 
   template <class Signature, class... Args>
-  [[nodiscard]] int result_of(const char* call, Args... args) const {
+  [[nodiscard]] auto result_of(const char* call, Args... args) const {
     return reinterpret_cast<Signature*>(address_of(call))(args...);
   }
   void check(const char* call, int result) const;

@@ -8,12 +8,15 @@ namespace rankfit {
 int nvlink_mbps_of_capability(int capability) {
   constexpr int pascal = 60;
   constexpr int blackwell = 100;
+  constexpr int ga102 = 86;
   if (capability >= blackwell) return 50'000;
+  if (capability == ga102) return 14'062;  // NVLink 3.1, whose four links carry 56.25 GB/s
   return capability == pascal ? 20'000 : 25'000;
 }
 
 int nvlink_mbps_of_model(unsigned pci_device) {
   if (pci_device >= 0x2900) return nvlink_mbps_of_capability(100);
+  if (pci_device >> 7 == 0x2200 >> 7) return nvlink_mbps_of_capability(86);
   return nvlink_mbps_of_capability(pci_device >> 4 == 0x15f ? 60 : 70);
 }
 

@@ -48,6 +48,14 @@ std::optional<Accelerator> other_accelerator(const PciAddress& address, const Pc
                            maker == makers.end() ? "PCI" : maker->second, ids.vendor, ids.device)};
 }
 
+void set_aside_empty_mig_gpu(const PciAddress& address, MachineFacts& facts) {
+  const auto gpu = std::ranges::find(facts.gpus, GpuId{address}, &Gpu::id);
+  if (gpu == facts.gpus.end()) return;
+  if (!gpu->location.chain.empty()) facts.unidentified_devices.push_back(gpu->location);
+  facts.other_accelerators.push_back({address, std::string(empty_mig_gpu)});
+  facts.gpus.erase(gpu);
+}
+
 std::optional<MemoryKind> memory_kind_by_bandwidth(std::uint64_t own, std::uint64_t ordinary) {
   if (own == 0 || ordinary == 0) return std::nullopt;
   constexpr double unlike = 1.5;

@@ -16,6 +16,9 @@ struct PciIds {
   unsigned device = 0;
 };
 
+/// The second PCI function through which a ConnectX-8 reaches GPU memory.
+inline constexpr PciIds data_direct_ids{0x0801, 0x15b3, 0x2100};
+
 /// Reads "0x10de" or "10de"; 0 for anything else.
 unsigned parse_pci_id(std::string_view text);
 
@@ -25,6 +28,13 @@ std::optional<Vendor> gpu_vendor_at(const PciAddress& address, const PciIds& ids
 
 /// The device, if it is no GPU but does compute: an FPGA, a TPU or the like.
 std::optional<Accelerator> other_accelerator(const PciAddress& address, const PciIds& ids);
+
+/// The Accelerator::description of a GPU that can run nothing until it is given a MIG instance.
+inline constexpr std::string_view empty_mig_gpu = "GPU in MIG mode without instances";
+
+/// Makes such a GPU one of the other accelerators. Its place stays known, for a process that sees
+/// an instance which the files do not show.
+void set_aside_empty_mig_gpu(const PciAddress& address, MachineFacts& facts);
 
 /// The kind of a node's memory, from its bandwidth and that of the ordinary memory beside the same
 /// CPUs, in any one unit. Nothing if either is 0.

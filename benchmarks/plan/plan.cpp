@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <random>
 #include <rankfit/load_topology.hpp>
 #include <rankfit/plan.hpp>
 
@@ -67,6 +68,39 @@ void time_gpu_sets(const std::string& file) {
               5e-3, timings.seconds(slowest));
 }
 
+/// The slowest of a fixed sample of jobs with two or three programs, from a few large ranks to a
+/// full node of small ones. In every other job one program names no number of cores.
+void time_coupled_plans(const std::string& source) {
+  const std::vector<Host> hosts{{"node", load_topology(source)}};
+  const int cores = static_cast<int>(hosts.front().topology.cores().size());
+  std::mt19937 engine(1);
+  Timings timings;
+  std::vector<std::string> names;
+  while (names.size() < 60) {
+    std::vector<Program> programs(2 + engine() % 2);
+    const unsigned most_ranks = 4U << engine() % 4;
+    std::string name;
+    int asked = 0;
+    for (Program& program : programs) {
+      program.ranks = static_cast<int>(1 + engine() % most_ranks);
+      if (!name.empty() || names.size() % 2 == 0)
+        program.cores_per_rank = static_cast<int>(1 + engine() % (cores / most_ranks));
+      asked += program.ranks * program.cores_per_rank.value_or(1);
+      name += fmt::format("{}{} x {}", name.empty() ? "" : " : ", program.ranks,
+                          program.cores_per_rank ? std::to_string(*program.cores_per_rank) : "any");
+    }
+    if (asked > cores || asked < cores / 2) continue;
+    timings.add(names.emplace_back(name),
+                [&, programs] { benchmark::DoNotOptimize(plan_programs(hosts, programs)); });
+  }
+  timings.run(0.01, 3);
+  const std::string slowest =
+      std::ranges::max(names, {}, [&](const std::string& name) { return timings.seconds(name); });
+  report_time(fmt::format("the slowest of {} coupled plans on {}, {} cores", names.size(),
+                          hosts.front().topology.facts().name, slowest),
+              5e-3, timings.seconds(slowest));
+}
+
 void compare_simulations(const std::string& scenario) {
   std::vector<ScenarioNode> tenth = api::read_scenario(scenario);
   std::vector<ScenarioNode> whole = tenth;
@@ -91,6 +125,7 @@ int main(int argc, char** argv) try {
     (has_many_gpus ? rankfit::benchmarks::time_gpu_sets
                    : rankfit::benchmarks::compare_plans)(argv[file]);
   }
+  rankfit::benchmarks::time_coupled_plans("preset:dgx-a100");
   if (argc > 1) rankfit::benchmarks::compare_simulations(argv[1]);
   return 0;
 } catch (const std::exception& error) {

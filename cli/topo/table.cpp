@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <rankfit/paths.hpp>
 
-#include "formats/documents/topo_links.hpp"
 #include "base/text.hpp"
 #include "cli/topo/topo.hpp"
+#include "formats/documents/topo_links.hpp"
 
 namespace rankfit::cli {
 namespace {
@@ -92,6 +92,8 @@ std::string nics_table(const Topology& topology, const std::vector<const Nic*>& 
     std::string aliases;
     for (const std::string& alias : nic.aliases) add_item(aliases, ",", alias);
     std::string note = std::ranges::count(defaults, &nic) > 0 ? "" : "not used by default";
+    if (nic.data_direct && note.empty())
+      note = "Data Direct at " + to_string(nic.data_direct->address());
     if (nic.management) note = "manages NVSwitches";
     if (nic.physical_function) note = "virtual function of " + to_string(*nic.physical_function);
     rows.push_back({nic.name, to_string(nic.location.address()), std::string(to_string(nic.fabric)),
@@ -168,7 +170,7 @@ std::string paths_matrix(const Topology& topology, const std::vector<const Nic*>
     columns.push_back({fmt::format("GPU{}", columns.size()), &gpu.location, &gpu});
   }
   if (columns.empty()) return {};
-  for (const Nic* nic : nics) columns.push_back({nic->name, &nic->location});
+  for (const Nic* nic : nics) columns.push_back({nic->name, &nic->gpu_side()});
   return matrix_blocks(topology, columns) + links_key(topology) +
          "PIX one PCIe switch, PXB several, PHB the CPU, SYS across NUMA nodes, DIS unknown.\n"
          "GPUs are numbered in PCI order, which need not be their ordinals'.\n";

@@ -58,6 +58,8 @@ inline constexpr auto finding_table = [] {
       // From the checks of a placement.
       {"gpu-remote", {picked, observed}, {cpu_policy, equal_cores, no_pattern}, {cpu_policy}},
       {"gpu-uneven", {observed}},
+      {"gpu-shared"},
+      {"gpus-unlinked", {planned, picked}},
       {"gpu-isolated", {planned, picked, observed}},
       {"gpu-none"},
       {"gpu-unknown"},
@@ -78,6 +80,7 @@ inline constexpr auto finding_table = [] {
       {"accelerator-left-out"},
       {"cpus-isolated"},
       {"link-degraded"},
+      {"topology-assumed"},
       {"cores-unused"},
       {"gpus-unused"},
       {"pages-remote"},

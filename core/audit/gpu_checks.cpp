@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "core/audit/checks.hpp"
 #include "core/node/costs.hpp"
+#include "core/node/gpus/islands.hpp"
 #include "core/node/nic_pick.hpp"
 #include "core/options/spelling.hpp"
 
@@ -119,6 +120,61 @@ void check_loads(const PlacedNode& node, Faults& faults) {
                 fmt::format("they share a GPU while the node has {} that no rank sees",
                             counted(unseen, "GPU")),
                 true});
+  } else {
+    faults.add({"gpu-shared", above(1),
+                fmt::format("they share a GPU, with up to {} ranks on one", heaviest), true});
+  }
+}
+
+/// Those of the node's GPUs that the rank has.
+std::vector<Gpu> own_gpus(const PlacedNode& node, const Placement& rank) {
+  std::vector<Gpu> own;
+  for (const PlacedGpu& gpu : rank.gpus) {
+    const auto found = std::ranges::lower_bound(node.gpus, gpu.id, {}, &Gpu::id);
+    if (found != node.gpus.end() && found->id == gpu.id)
+      own.push_back({.id = gpu.id, .mig = found->mig});
+  }
+  return own;
+}
+
+void check_mig_instances(const PlacedNode& node, Faults& faults) {
+  if (std::ranges::none_of(node.gpus, &Gpu::mig)) return;
+  std::set<GpuId> used;
+  const std::vector<int> on_instances = node.ranks_where([&](const Placement& rank) {
+    for (const PlacedGpu& gpu : rank.gpus) used.insert(gpu.id);
+    return std::ranges::any_of(own_gpus(node, rank), &Gpu::mig);
+  });
+  const auto has_whole = [&](bool in_use) {
+    return std::ranges::any_of(
+        node.gpus, [&](const Gpu& gpu) { return !gpu.mig && used.contains(gpu.id) == in_use; });
+  };
+  if (has_whole(false)) {
+    faults.add({"gpu-uneven", on_instances, "they have a MIG instance while a whole GPU idles"});
+  } else if (has_whole(true)) {
+    faults.add({"gpus-unlike", on_instances,
+                "they have a MIG instance, which is only a part of a GPU, while whole GPUs are in "
+                "use too",
+                true});
+  }
+}
+
+void check_links(const PlacedNode& node, Faults& faults) {
+  const auto has_several = [](const Placement& rank) { return rank.gpus.size() > 1; };
+  if (std::ranges::none_of(node.ranks, has_several)) return;
+  const bool has_links = node.topology().has_links();
+  for (const Placement& rank : node.ranks) {
+    const std::vector<Gpu> own = has_several(rank) ? own_gpus(node, rank) : std::vector<Gpu>();
+    const bool has_instance = std::ranges::any_of(own, &Gpu::mig);
+    if (!has_instance && (!has_links || islands_of(node.topology(), own).count() <= 1)) continue;
+    faults.add({.code = "gpus-unlinked",
+                .ranks = {rank.local_rank},
+                .message = has_instance
+                               ? "they have a MIG instance among several GPUs, and it has no "
+                                 "peer-to-peer transfers"
+                               : "links do not connect all their GPUs, so some transfers between "
+                                 "those take PCIe",
+                .is_excused = true,
+                .is_slight = own.size() == node.gpus.size()});
   }
 }
 
@@ -178,6 +234,8 @@ void check_gpus(const PlacedNode& node, Faults& faults) {
   check_no_gpu(node, faults);
   check_distances(node, faults);
   check_loads(node, faults);
+  check_mig_instances(node, faults);
+  check_links(node, faults);
   check_device_cgroups(node, faults);
 }
 

@@ -98,6 +98,12 @@ void check_machine(const PlacedNode& node, Faults& faults) {
   check_pcie_links(node, faults);
   check_devices_left_out(node, faults);
   check_isolated_cpus(node, faults);
+  std::string assumed;
+  for (const std::string& sentence : node.topology().facts().assumptions)
+    add_item(assumed, " ", sentence);
+  if (!assumed.empty())
+    faults.add(
+        {"topology-assumed", node.all_ranks(), "the machine is partly guessed. " + assumed, true});
 }
 
 }  // namespace rankfit

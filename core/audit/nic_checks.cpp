@@ -20,7 +20,7 @@ NicReach reach_of(const Topology& topology, const CpuSet& cpus, const GpuLocatio
   for (const Nic* nic : nics) {
     reach.from_cpus = std::min(reach.from_cpus, topology.distance(cpus, nic->location));
     for (const PciLocation* gpu : gpus)
-      reach.from_gpu = std::min(reach.from_gpu, path_between(*gpu, nic->location).type);
+      reach.from_gpu = std::min(reach.from_gpu, path_between(*gpu, nic->gpu_side()).type);
   }
   return reach;
 }

@@ -3,6 +3,7 @@
 
 #include "base/fail.hpp"
 #include "core/job/hosts.hpp"
+#include "core/job/program_hosts.hpp"
 #include "core/job/spread.hpp"
 #include "core/node/cpus/pool.hpp"
 #include "core/node/pattern/mapper.hpp"
@@ -109,18 +110,6 @@ class HostRanks {
   std::vector<int> list_of_host_;
 };
 
-/// Takes the next `ranks` ranks out of the hosts' `blocks`, from the first host on.
-std::vector<int> take_from_blocks(std::vector<int>& blocks, int ranks) {
-  std::vector<int> counts;
-  counts.reserve(blocks.size());
-  for (int& left : blocks) {
-    counts.push_back(std::min(left, ranks));
-    left -= counts.back();
-    ranks -= counts.back();
-  }
-  return counts;
-}
-
 int total_ranks(const std::vector<Program>& programs) {
   if (programs.empty()) refuse("a plan needs at least one program");
   std::int64_t total = 0;
@@ -141,9 +130,14 @@ Plan plan_programs(const std::vector<Host>& hosts, const std::vector<Program>& p
                    const PlanOptions& options) {
   const int total = total_ranks(programs);
   const bool by_patterns = !programs.front().map_by.empty();
-  std::vector<int> blocks;
-  if (!by_patterns)
-    blocks = spread_evenly(hosts, rooms_of(hosts, with_request(options, {})), total, options);
+  RankCounts divided;
+  if (!by_patterns) {
+    std::vector<Demand> demands;
+    demands.reserve(programs.size());
+    for (const Program& program : programs)
+      demands.push_back({program.ranks, request_in(options_of(program, options))});
+    divided = divide_programs(hosts, rooms_of(hosts, with_request(options, {})), demands, options);
+  }
 
   HostRanks filled(hosts, options);
   int numbered = 0;
@@ -151,8 +145,8 @@ Plan plan_programs(const std::vector<Host>& hosts, const std::vector<Program>& p
   for (std::size_t index = 0; index < programs.size(); ++index) {
     in_context(fmt::format("program {}", index), [&] {
       const PlanOptions own = options_of(programs[index], options);
-      const std::vector<int> counts = by_patterns ? filled.add_mapped(own, programs[index].ranks)
-                                                  : take_from_blocks(blocks, programs[index].ranks);
+      const std::vector<int> counts =
+          by_patterns ? filled.add_mapped(own, programs[index].ranks) : std::move(divided[index]);
       if (!by_patterns) filled.add_unbound(own, counts);
       number_ranks(counts, parse_mapping(own).rank_by, numbered, numbers);
     });

@@ -29,7 +29,9 @@ class LevelSearch {
     std::vector<LoadRange> ranges;
     ranges.reserve(levels_.size());
     for (int kind = 0; const int level : levels_) {
-      ranges.push_back({room_below(level - 1, kind), room_below(level, kind), level});
+      const int tier = problem_.tier.empty() ? 0 : problem_.tier[devices_.first[kind]];
+      ranges.push_back({room_below(level - 1, kind), room_below(level, kind),
+                        level * MatchProblem::most_preferences + tier});
       ++kind;
     }
     return ranges;

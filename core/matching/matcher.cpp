@@ -77,9 +77,14 @@ MatchScore score(const CostTable& costs, std::span<const Allotment> allotments, 
   return total;
 }
 
-std::vector<int> assign(const CostTable& costs, const Classes& ranks, std::span<const int> loads) {
-  const MatchProblem problem{costs, ranks.size, static_cast<int>(ranks.of.size()), loads};
-  const Classes devices = alike_devices(costs, loads);
+std::vector<int> assign(const CostTable& costs, const Classes& ranks, std::span<const int> loads,
+                        std::span<const int> tier) {
+  const MatchProblem problem{.costs = costs,
+                             .supply = ranks.size,
+                             .count = static_cast<int>(ranks.of.size()),
+                             .loads = loads,
+                             .tier = tier};
+  const Classes devices = tier.empty() ? alike_devices(costs, loads) : alike_devices(problem);
   return deal(solved(problem, devices).allotments(), ranks, devices);
 }
 

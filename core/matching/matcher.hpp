@@ -17,9 +17,9 @@ Matching match(const MatchProblem& problem);
 
 /// Gives each rank a device, or -1 if all are forbidden it, by the best matching. Class g of
 /// `ranks` is group g, and ranks take devices that are alike in turn. Devices may start with
-/// `loads`.
+/// `loads`, and have a MatchProblem::tier.
 std::vector<int> assign(const CostTable& costs, const Classes& ranks,
-                        std::span<const int> loads = {});
+                        std::span<const int> loads = {}, std::span<const int> tier = {});
 
 /// The last step of assign(): turns allotments of classes of devices, in the order of their groups,
 /// into a device for each rank.

@@ -10,7 +10,7 @@ namespace rankfit {
 struct LoadRange {
   int least = 0;
   int most = 0;
-  int level = 0;  ///< `most`, with the load that the device had already
+  int level = 0;  ///< ranges of a lower level are filled first
 
   bool operator==(const LoadRange&) const = default;
 };

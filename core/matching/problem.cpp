@@ -31,6 +31,11 @@ Classes alike_devices(const MatchProblem& problem) {
     keys[device] = problem.loads[device] * MatchProblem::most_preferences;
   for (std::size_t device = 0; device < problem.preference.size(); ++device)
     keys[device] += problem.preference[device];
+  if (!problem.tier.empty()) {
+    keys = alike_devices(problem.costs, keys).of;
+    for (std::size_t device = 0; device < keys.size(); ++device)
+      keys[device] = keys[device] * MatchProblem::most_preferences + problem.tier[device];
+  }
   if (problem.partner != nullptr) keys = alike_devices(problem.partner->costs, keys).of;
   return alike_devices(problem.costs, keys);
 }

@@ -56,6 +56,9 @@ struct MatchProblem {
   /// A second matching to the same devices, which must give them the same loads. It alone settles
   /// how even those can be, and of its costs only `forbidden` counts.
   const MatchProblem* partner = nullptr;
+  /// Where loads cannot be equal, the devices of the lowest tiers get one rank more, whatever that
+  /// costs. The numbers are below `most_preferences`.
+  std::span<const int> tier;
 };
 
 /// Some ranks of one group, and the device that they take.

@@ -48,6 +48,7 @@ NodeRoom room_for(const NodeRequest& request) {
   const int cores_each = std::max(1, mapping.pattern.pe.value_or(1));
   NodeRoom room{.with_own_cores = static_cast<int>(topology.cores_of(pool).size()) / cores_each};
   room.with_own_threads = mapping.pattern.pe ? room.with_own_cores : pool.size();
+  room.gpus = static_cast<int>(gpus.gpus.size());
   if (!mapping.pattern.limits.empty()) {
     room.by_default = PatternMapper(topology, gpus, pool, mapping).room();
   } else if (gpus.gpus.empty()) {

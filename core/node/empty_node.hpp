@@ -16,6 +16,7 @@ struct NodeRoom {
   int by_default = 0;  ///< what the pattern puts there; else one for each GPU, or each NUMA node
   int with_own_cores = 0;
   int with_own_threads = 0;
+  int gpus = 0;  ///< that a rank may choose from
 };
 
 /// For copies of the request's first rank.

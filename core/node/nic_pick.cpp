@@ -4,9 +4,10 @@
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
-#include "core/matching/matcher.hpp"
 #include "core/node/costs.hpp"
+#include "core/node/nic_loads.hpp"
 #include "core/options/spelling.hpp"
+#include "topology/nic_capacity.hpp"
 #include "topology/nic_nearness.hpp"
 
 namespace rankfit {
@@ -43,8 +44,8 @@ Route route_to(const Topology& topology, const CpuSet& cpus, const GpuLocations&
                const Nic& nic) {
   std::optional<Route> best;
   for (const PciLocation* gpu : gpus) {
-    const Path path = path_between(*gpu, nic.location);
-    const NicNearness nearness = nic_nearness(topology, *gpu, nic.location, path.type);
+    const Path path = path_between(*gpu, nic.gpu_side());
+    const NicNearness nearness = nic_nearness(topology, *gpu, nic.gpu_side(), path.type);
     if (!best || std::pair(nearness, -path.mbps) < std::pair(best->nearness, -best->path.mbps))
       best = {nearness, path};
   }
@@ -65,7 +66,7 @@ class NicPicker {
         bindings_(bindings),
         offers_(std::move(offers)),
         ranks_(ranks),
-        loads_(offers_.size(), 0) {}
+        loads_(offers_) {}
 
   void pick() {
     std::vector<int> wanting;
@@ -116,33 +117,39 @@ class NicPicker {
     CostTable costs(alike.count(), static_cast<int>(offers_.size()));
     for (int group = 0; const int at : alike.first)
       allow_nearest(wanting[at], gpus[at], costs.row(group++));
-    const std::vector<int> chosen = assign(costs, alike, loads_);
+    const std::vector<int> chosen = loads_.add(costs, alike);
     for (std::size_t at = 0; at < wanting.size(); ++at) {
       Placement& rank = ranks_[wanting[at]];
       rank.nics.push_back(placed_nic(request_.topology, rank.cpus, gpus[at], offers_[chosen[at]]));
-      ++loads_[chosen[at]];
     }
   }
 
   /// Allows the nearest NICs that the rank does not hold yet, at the cost of the bandwidth lost.
+  /// Another function of a card that it holds adds the least.
   void allow_nearest(int rank, const GpuLocations& gpus, std::span<int> costs) const {
     std::vector<std::optional<Route>> routes(offers_.size());
     std::optional<NicNearness> nearest;
+    std::vector<PciAddress> held_cards;
     int widest = 0;
     for (std::size_t index = 0; index < offers_.size(); ++index) {
       const Nic& nic = *offers_[index].nic;
       const auto is_this = [&](const PlacedNic& held) {
         return held.pci == nic.location.address() && held.names.front() == nic.name;
       };
-      if (std::ranges::any_of(ranks_[rank].nics, is_this)) continue;
+      if (std::ranges::any_of(ranks_[rank].nics, is_this)) {
+        held_cards.push_back(card_of(nic));
+        continue;
+      }
       const Route& route =
           routes[index].emplace(route_to(request_.topology, ranks_[rank].cpus, gpus, nic));
       nearest = std::min(route.nearness, nearest.value_or(route.nearness));
       widest = std::max(widest, route.path.mbps);
     }
     for (std::size_t index = 0; index < routes.size(); ++index) {
-      if (routes[index] && routes[index]->nearness == nearest)
-        costs[index] = widest - routes[index]->path.mbps;
+      if (!routes[index] || routes[index]->nearness != nearest) continue;
+      const bool is_held = std::ranges::count(held_cards, card_of(*offers_[index].nic)) > 0;
+      costs[index] = is_held ? NicLoads::highest_cost
+                             : std::min(widest - routes[index]->path.mbps, NicLoads::highest_cost);
     }
   }
 
@@ -158,7 +165,7 @@ class NicPicker {
   std::span<const Binding> bindings_;
   std::vector<NicOffer> offers_;
   std::span<Placement> ranks_;
-  std::vector<int> loads_;
+  NicLoads loads_;
 };
 
 }  // namespace

@@ -11,6 +11,36 @@ namespace {
 
 Document number_or_null(std::optional<int> value) { return value ? Document(*value) : Document(); }
 
+Document cpu_lists(const std::vector<CpuSet>& sets) {
+  Document lists = Document::array();
+  for (const CpuSet& cpus : sets) lists.push_back(to_string(cpus));
+  return lists;
+}
+
+Document location_entry(const PciLocation& location) {
+  Document chain = Document::array();
+  for (const auto& [address, link] : location.chain) {
+    chain.push_back({{"pci", to_string(address)},
+                     {"mbps", link.mbps},
+                     {"max_width", link.max_width},
+                     {"trained_width", link.trained_width},
+                     {"captured", link.captured}});
+  }
+  Document stated = Document::array();
+  for (const auto& [to, type] : location.stated_paths)
+    stated.push_back({{"to", to_string(to)}, {"type", to_string(type)}});
+  return {{"near_cpus", to_string(location.near_cpus)},
+          {"host_bridge", location.host_bridge},
+          {"c2c_mbps", location.c2c_mbps},
+          {"chain", chain},
+          {"stated_paths", stated}};
+}
+
+/// For a device that has nothing but a place.
+Document place_entry(const PciLocation& location) {
+  return {{"numa", number_or_null(location.numa)}, {"location", location_entry(location)}};
+}
+
 Document gpu_entry(const Topology& topology, const Gpu& gpu) {
   const auto best = best_nic_for_gpu(topology, gpu.id);
   return {{"id", to_string(gpu.id)},
@@ -19,7 +49,12 @@ Document gpu_entry(const Topology& topology, const Gpu& gpu) {
           {"model", gpu.name},
           {"uuid", gpu.uuid},
           {"best_nic", best ? Document(to_string(best->nic->location.address())) : Document()},
-          {"degraded", degraded_hop(gpu.location) != nullptr}};
+          {"degraded", degraded_hop(gpu.location) != nullptr},
+          {"mig", gpu.mig},
+          {"pci_class", gpu.pci_class},
+          {"pci_device", gpu.pci_device},
+          {"compute_units", gpu.compute_units},
+          {"location", location_entry(gpu.location)}};
 }
 
 Document nic_entry(const Nic& nic, bool by_default) {
@@ -37,19 +72,26 @@ Document nic_entry(const Nic& nic, bool by_default) {
           {"fabric", to_string(nic.fabric)},
           {"aliases", nic.aliases},
           {"ports", ports},
-          {"degraded", degraded_hop(nic.location) != nullptr}};
+          {"degraded", degraded_hop(nic.location) != nullptr},
+          {"pci_device", nic.pci_device},
+          {"physical_function",
+           nic.physical_function ? Document(to_string(*nic.physical_function)) : Document()},
+          {"location", location_entry(nic.location)},
+          {"data_direct", nic.data_direct ? place_entry(*nic.data_direct) : Document()}};
 }
 
-std::string_view memory_word(MemoryKind kind) {
-  if (kind == MemoryKind::ordinary) return "ordinary";
-  return kind == MemoryKind::high_bandwidth ? "hbm" : "special";
+bool is_left_out(const Topology& topology, const Gpu& gpu) {
+  return !std::ranges::binary_search(topology.gpus(), gpu.id, {}, &Gpu::id);
 }
 
-void write_links(const Topology& topology, DocumentWriter& out) {
-  out.list("links");
-  const std::vector<Gpu>& gpus = topology.gpus();
+/// Those between Topology::gpus(), or all the others.
+void write_links(const Topology& topology, bool others, DocumentWriter& out) {
+  out.list(others ? "other_links" : "links");
+  const std::vector<Gpu>& gpus = others ? topology.facts().gpus : topology.gpus();
+  if (others && gpus.size() == topology.gpus().size()) return;
   for (auto from = gpus.begin(); from != gpus.end(); ++from) {
     for (auto to = from + 1; to != gpus.end(); ++to) {
+      if (others && !is_left_out(topology, *from) && !is_left_out(topology, *to)) continue;
       const auto link = topology.link(from->id, to->id);
       if (!link) continue;
       out.item({{"from", to_string(from->id)},
@@ -74,11 +116,39 @@ void write_paths(const Topology& topology, DocumentWriter& out) {
                 {"captured", path.captured}});
     };
     for (auto to = from + 1; to != gpus.end(); ++to) write(to_string(to->id), to->location);
-    for (const Nic& nic : topology.nics()) write(to_string(nic.location.address()), nic.location);
+    for (const Nic& nic : topology.nics()) write(to_string(nic.location.address()), nic.gpu_side());
   }
 }
 
+/// The rest of the machine, with which the document can be read back.
+void write_details(const Topology& topology, DocumentWriter& out) {
+  const MachineFacts& facts = topology.facts();
+  out.field("core_cpus", cpu_lists(facts.cores));
+  out.field("package_cpus", cpu_lists(facts.packages));
+  out.field("l1_cpus", cpu_lists(facts.l1_caches));
+  out.field("l2_cpus", cpu_lists(facts.l2_caches));
+  out.field("l3_cpus", cpu_lists(facts.l3_caches));
+  out.field("efficiency_cpus", to_string(facts.efficiency_cpus));
+  out.list("other_gpus");
+  for (const Gpu& gpu : facts.gpus) {
+    if (is_left_out(topology, gpu)) out.item(gpu_entry(topology, gpu));
+  }
+  write_links(topology, true, out);
+  out.list("other_accelerators");
+  for (const auto& [address, description] : facts.other_accelerators)
+    out.item({{"pci", to_string(address)}, {"description", description}});
+  out.list("unidentified_devices");
+  for (const PciLocation& device : facts.unidentified_devices) out.item(place_entry(device));
+  out.list("assumptions");
+  for (const std::string& assumption : facts.assumptions) out.item(assumption);
+}
+
 }  // namespace
+
+std::string_view memory_word(MemoryKind kind) {
+  if (kind == MemoryKind::ordinary) return "ordinary";
+  return kind == MemoryKind::high_bandwidth ? "hbm" : "special";
+}
 
 std::string topo_document(const Topology& topology, std::string_view format) {
   DocumentWriter out(format);
@@ -93,7 +163,8 @@ std::string topo_document(const Topology& topology, std::string_view format) {
     out.item({{"id", node.id},
               {"cpus", node.cpus.to_vector()},
               {"memory", node.has_memory},
-              {"kind", memory_word(node.memory)}});
+              {"kind", memory_word(node.memory)},
+              {"nearest", number_or_null(node.nearest)}});
   }
   out.list("gpus");
   for (const Gpu& gpu : topology.gpus()) out.item(gpu_entry(topology, gpu));
@@ -103,9 +174,10 @@ std::string topo_document(const Topology& topology, std::string_view format) {
     out.item(nic_entry(nic, std::ranges::count(defaults, &nic) > 0));
   }
   write_paths(topology, out);
-  write_links(topology, out);
+  write_links(topology, false, out);
   out.list("notes");
   for (const std::string& remark : topo_remarks(topology)) out.item(remark);
+  write_details(topology, out);
   return std::move(out).finish();
 }
 

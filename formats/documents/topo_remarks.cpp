@@ -6,8 +6,8 @@
 #include <rankfit/paths.hpp>
 #include <set>
 
-#include "formats/documents/topo_document.hpp"
 #include "base/text.hpp"
+#include "formats/documents/topo_document.hpp"
 
 namespace rankfit {
 namespace {
@@ -50,6 +50,10 @@ void remark_on_unlike_devices(const Topology& topology, std::vector<std::string>
   if (topology.has_unlike_gpus()) {
     remarks.emplace_back("The GPUs are of different models, and rankfit treats them as equal.");
   }
+  if (std::ranges::any_of(topology.gpus(), &Gpu::mig)) {
+    remarks.emplace_back(
+        "MIG instances have no links, and a rank gets one only when no whole GPU is idle.");
+  }
   std::map<std::string, std::vector<std::string>> addresses;
   for (const Accelerator& device : topology.facts().other_accelerators) {
     addresses[device.description].push_back(to_string(device.address));
@@ -63,17 +67,20 @@ void remark_on_unlike_devices(const Topology& topology, std::vector<std::string>
 void remark_on_slow_nics(const Topology& topology, std::vector<std::string>& remarks) {
   const std::vector<const Nic*> defaults = default_nics(topology);
   if (defaults.empty()) return;
-  std::vector<std::string_view> slow;
+  const int best = std::ranges::max(defaults, {}, &Nic::megabits)->megabits();
+  std::map<std::string_view, std::vector<std::string_view>> by_reason;
   for (const Nic& nic : topology.nics()) {
     if (nic.fabric == defaults.front()->fabric && nic.usable() && !nic.management &&
         !nic.physical_function && std::ranges::count(defaults, &nic) == 0) {
-      slow.push_back(nic.name);
+      const bool is_slow = nic.megabits() > 0 && nic.megabits() <= best / 2;
+      by_reason[is_slow ? "with at most half the best rate" : "on a far narrower PCIe link"]
+          .push_back(nic.name);
     }
   }
-  if (slow.empty()) return;
-  remarks.push_back(
-      fmt::format("NICs with at most half the best rate are used only if --nics names them: {}.",
-                  fmt::join(slow, ", ")));
+  for (const auto& [reason, names] : by_reason) {
+    remarks.push_back(fmt::format("NICs {} are used only if --nics names them: {}.", reason,
+                                  fmt::join(names, ", ")));
+  }
 }
 
 }  // namespace
@@ -85,6 +92,8 @@ std::vector<std::string> topo_remarks(const Topology& topology) {
   remark_on_unlike_devices(topology, remarks);
   remark_on_slow_nics(topology, remarks);
   remarks.insert(remarks.end(), topology.facts().notes.begin(), topology.facts().notes.end());
+  const std::vector<std::string>& assumptions = topology.facts().assumptions;
+  remarks.insert(remarks.end(), assumptions.begin(), assumptions.end());
   if (!topology.knows_cores()) {
     remarks.emplace_back(
         "The source lists no cores, so rankfit can choose GPUs and NICs from it, but not CPUs.");

@@ -10,10 +10,12 @@ rankfit_add_test(cli.million_ranks_in_8_gib LABELS capped release TIMEOUT 900
 
 if(RANKFIT_WITH_HWLOC)
   rankfit_add_test(cli.large_node LABELS capped COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/large_node.sh)
-  foreach(kind IN ITEMS picks plans sets links nics ppr)
+  foreach(kind IN ITEMS picks plans sets mixed links nics ppr)
     rankfit_add_test(judge.${kind} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/judge.sh ${kind} LABELS corpus)
   endforeach()
   rankfit_add_test(judge.cases COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cases.sh LABELS corpus)
+  rankfit_add_test(judge.hardware_faults LABELS corpus
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cases.sh hardware)
   rankfit_add_test(cli.site_files COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/site_files.sh LABELS corpus)
 endif()
 

@@ -10,4 +10,5 @@ endfunction()
 
 rankfit_stand_in(cuda libcuda.so.1)
 rankfit_stand_in(hip libamdhip64.so.7)
+rankfit_stand_in(mlx5 libmlx5.so.1)
 rankfit_stand_in(nvml libnvidia-ml.so.1)

@@ -1,7 +1,8 @@
-// A libnvidia-ml.so.1 that has only the NVLink queries. Beside the variables of stand_in.hpp:
+// A libnvidia-ml.so.1 with only the queries of NVLinks and MIG mode. Beside the variables of
+// stand_in.hpp:
 //   STAND_IN_NVLINKS         entries such as 0-1x2, two links between those of STAND_IN_GPUS; the
-//   far
-//                            end may also be "switch" or "cpu"
+//                            far end may also be "switch", "hidden" or "cpu"
+//   STAND_IN_MIG_MODE        the index of a GPU that is in MIG mode
 //   STAND_IN_NVLINK_VERSION  NVML's number for the links' version; 3 by default
 
 #include "tests/stand_ins/stand_in.hpp"
@@ -61,6 +62,12 @@ RANKFIT_API int nvmlDeviceGetHandleByPciBusId_v2(const char* address, char** han
   return success;
 }
 
+RANKFIT_API int nvmlDeviceGetMigMode(const char* handle, unsigned* current, unsigned* pending) {
+  const char* const index = std::getenv("STAND_IN_MIG_MODE");
+  *current = *pending = index != nullptr && parse_integer(index) == handle - handles.data() ? 1 : 0;
+  return success;
+}
+
 /// As on a card without its bridge, the links after the connected ones exist and are inactive.
 RANKFIT_API int nvmlDeviceGetNvLinkState(const char* handle, unsigned link, unsigned* active) {
   constexpr unsigned links = 18;
@@ -80,6 +87,7 @@ RANKFIT_API int nvmlDeviceGetNvLinkRemoteDeviceType(const char* handle, unsigned
   const std::string end = far_ends(handle).at(link);
   *type = end == "cpu" ? 1 : 0;
   if (end == "switch") *type = 2;
+  if (end == "hidden") *type = 0xff;
   return success;
 }
 

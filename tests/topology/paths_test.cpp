@@ -71,6 +71,47 @@ BOOST_AUTO_TEST_CASE(only_the_fastest_fabric_counts_by_default) {
   BOOST_TEST(names() == "r");
 }
 
+BOOST_AUTO_TEST_CASE(nics_and_fabrics_are_judged_by_what_they_can_carry) {
+  struct Card {
+    char name;
+    Fabric fabric;
+    int gigabits;
+    int lanes;
+  };
+  const auto defaults = [](std::initializer_list<Card> cards) {
+    MachineFacts facts = machine_of({});
+    for (const Card& card : cards) {
+      PciLocation location = slot(0, {static_cast<int>(facts.nics.size()) + 1});
+      location.chain[0].link.mbps = link_mbps(32, card.lanes);
+      facts.nics.push_back(nic_at({card.name}, location, card.fabric, card.gigabits * 1000));
+    }
+    const Topology machine(facts);
+    std::string names;
+    for (const Nic* nic : default_nics(machine)) names += nic->name;
+    return names;
+  };
+  constexpr Fabric ib = Fabric::infiniband;
+  BOOST_TEST(defaults({{'i', ib, 0, 1}, {'j', ib, 0, 1}, {'e', Fabric::efa, 0, 16}}) == "e");
+  BOOST_TEST(defaults({{'i', ib, 0, 8}, {'e', Fabric::efa, 0, 16}}) == "i");
+  BOOST_TEST(defaults({{'i', ib, 0, 1}, {'j', ib, 0, 16}, {'k', ib, 0, 8}}) == "jk");
+  BOOST_TEST(defaults({{'i', ib, 400, 2}, {'j', ib, 200, 16}}) == "j");
+  BOOST_TEST(defaults({{'i', ib, 400, 4}, {'r', Fabric::roce, 200, 16}}) == "r");
+  const Card rail{'r', Fabric::roce, 0, 16};
+  BOOST_TEST(defaults({{'i', ib, 0, 16}, rail, rail, rail, rail}) == "rrrr");
+}
+
+BOOST_AUTO_TEST_CASE(c2c_replaces_a_gpus_pcie_link_on_the_way_to_the_cpu) {
+  MachineFacts facts = with_gpus(machine_of({}), {0, 0});
+  for (Gpu& gpu : facts.gpus) gpu.location.chain[0].link = {link_mbps(16, 1), 16, 1};
+  facts.gpus[0].pci_device = 0x2342;
+  const Topology machine(facts);
+  const PciLocation& on_grace = machine.gpus()[0].location;
+  BOOST_TEST(path_between(on_grace, slot(0, {9})).mbps == 24000);
+  BOOST_TEST(path_from_memory(0, on_grace).mbps == 450000);
+  BOOST_TEST(degraded_hop(on_grace) == nullptr);
+  BOOST_TEST(path_between(machine.gpus()[1].location, slot(0, {9})).mbps == 1500);
+}
+
 BOOST_AUTO_TEST_CASE(the_best_nic_for_each_kind_of_memory) {
   MachineFacts facts = machine_of({.packages = 2});
   facts.gpus = {gpu_at(slot(0, {1}, "b")), gpu_at(slot(1, {2, 8, 9}))};

@@ -8,10 +8,11 @@
 
 namespace rankfit {
 
-/// Reads the machine that `source` names: an hwloc XML file, an NCCL XML file, a folder with a
-/// sys/ tree, "preset:NAME", "synthetic:HWLOC-DESCRIPTION", or "" for this machine. A relative path
-/// starts from the folder `relative_to`, by default the current one. This machine is read
-/// without the links between its GPUs, which live_topology()->topology_with_links() has.
+/// Reads the machine that `source` names: an hwloc XML file, an NCCL XML file, the JSON of
+/// `rankfit topo`, the text of `nvidia-smi topo -m`, a folder with a sys/ tree, "preset:NAME",
+/// "synthetic:HWLOC-DESCRIPTION", or "" for this machine. A relative path starts from the folder
+/// `relative_to`, by default the current one. This machine is read without the links between its
+/// GPUs, which live_topology()->topology_with_links() has.
 ///
 /// A bad source is an Error of kind input that names it and the cause. For hwloc XML and synthetic
 /// machines the call starts a helper process, so that libhwloc cannot crash the caller. Several

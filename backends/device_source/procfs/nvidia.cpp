@@ -14,10 +14,14 @@ using sysfs::NvidiaGpu;
 
 /// Why the files cannot tell what CUDA would show before its variable filters it, or "".
 std::string_view why_files_cannot_tell(const std::vector<NvidiaGpu>& gpus,
-                                       const Environment& environment) {
+                                       const MachineFiles& files) {
   // The device files are made when the driver is first started.
   if (gpus.empty()) return "no /dev/nvidiaN can be used";
-  if (environment.contains("CUDA_MPS_PIPE_DIRECTORY")) return "an MPS server chooses the GPUs";
+  // CUDA looks for a server in its default folder too.
+  if (files.environment().contains("CUDA_MPS_PIPE_DIRECTORY") ||
+      std::ranges::count(files.tree().names("tmp/nvidia-mps"), "control") > 0) {
+    return "an MPS server chooses the GPUs";
+  }
   for (const NvidiaGpu& gpu : gpus) {
     if (gpu.mig_instances > 0) return "no file has the UUIDs of MIG instances";
     if (gpu.uuid.empty()) return "the driver has not yet learnt a GPU's UUID";
@@ -66,8 +70,7 @@ FileAnswer nvidia_from_files(const MachineFiles& files) {
   };
   const Environment& environment = files.environment();
   if (answer.listed == 0) return unsettled("/proc/driver/nvidia lists no GPU");
-  if (const auto why = why_files_cannot_tell(usable, environment); !why.empty())
-    return unsettled(why);
+  if (const auto why = why_files_cannot_tell(usable, files); !why.empty()) return unsettled(why);
   const auto selection = select_nvidia(usable, environment);
   if (!selection) return unsettled("only the driver can read this CUDA_VISIBLE_DEVICES");
   if (depends_on_driver_order(*selection, usable, environment)) {

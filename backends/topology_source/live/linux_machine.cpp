@@ -5,6 +5,7 @@
 
 #include <cstdlib>
 
+#include "backends/topology_source/live/mlx5.hpp"
 #include "backends/topology_source/nccl/hints.hpp"
 #include "backends/topology_source/nccl/nccl.hpp"
 #include "backends/topology_source/nvml/nvml.hpp"
@@ -58,7 +59,9 @@ void LinuxMachine::apply_given(const HintFile& file, MachineFacts& facts) const 
 void LinuxMachine::apply_found(const std::string& path, MachineFacts& facts) const {
   try {
     const std::string text = read_input_file(path);
-    facts.notes.push_back(hints_note(path, apply_hints(parse_hints(text), facts)));
+    // NCCL always reads the file. A guest's kernel may know the NUMA nodes and not the switches.
+    const HintScope scope = lacks_locality(facts) ? HintScope::all : HintScope::switches;
+    facts.notes.push_back(hints_note(path, apply_hints(parse_hints(text), facts, scope)));
     record(default_hints, text);
   } catch (const Error& error) {
     facts.notes.push_back(
@@ -72,6 +75,12 @@ MachineFacts LinuxMachine::live(Links links, const std::optional<HintFile>& give
     const sysfs::Tree tree("/", recording_);
     facts = sysfs::read_machine(tree, scan_);
     if (links == Links::read) sysfs::read_links(tree, facts);
+    const auto ask = [&] {
+      sysfs::DataDirectPairs pairs = ask_mlx5_for_data_direct();
+      record(sysfs::data_direct_file, sysfs::data_direct_text(pairs));
+      return pairs;
+    };
+    sysfs::read_data_direct(tree, ask, facts);
   } catch (const Error& error) {
     fail(ErrorKind::topology, "cannot read this machine: {}", error.what());
   }
@@ -79,7 +88,7 @@ MachineFacts LinuxMachine::live(Links links, const std::optional<HintFile>& give
 
   if (given) {
     apply_given(*given, facts);
-  } else if (lacks_locality(facts)) {
+  } else {
     const char* const named = std::getenv("NCCL_TOPO_FILE");
     const bool is_named = named != nullptr && *named != '\0';
     const std::string path = is_named ? named : fmt::format("/{}", default_hints);
@@ -96,14 +105,15 @@ MachineFacts LinuxMachine::saved(const std::string& folder) const {
   const sysfs::Tree tree(folder, recording_);
   MachineFacts facts = sysfs::read_machine(tree);
   sysfs::read_links(tree, facts);
-  sysfs::read_captured_nvlinks(tree, facts);
+  sysfs::read_data_direct(tree, [&] { return sysfs::captured_data_direct(tree); }, facts);
   const std::string given = fmt::format("{}/{}", folder, given_hints);
   const std::string found = fmt::format("{}/{}", folder, default_hints);
   if (file_exists(given)) {
     apply_given({given, in_context(given_hints, [&] { return read_input_file(given); })}, facts);
-  } else if (lacks_locality(facts) && file_exists(found)) {
+  } else if (file_exists(found)) {
     apply_found(found, facts);
   }
+  sysfs::read_captured_nvlinks(tree, facts);
   return facts;
 }
 

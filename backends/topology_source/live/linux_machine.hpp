@@ -19,15 +19,15 @@ struct HintFile {
   std::string text;
 };
 
-/// Reads a machine from the files of Linux, with NCCL's hint file where those lack locality. With a
+/// Reads a machine from the files of Linux, and from NCCL's hint file if there is one. With a
 /// `recording`, it also gathers all that a capture needs to give the same machine.
 class LinuxMachine {
  public:
   explicit LinuxMachine(sysfs::Recording* recording = nullptr, sysfs::PciScan* scan = nullptr)
       : recording_(recording), scan_(scan) {}
 
-  /// This machine. The hints are `given`, which always apply, else those of NCCL_TOPO_FILE or
-  /// NCCL's default path. A bad given file is an Error of kind input, and another is a note.
+  /// This machine. The hints are `given`, which overrule the kernel, else those of NCCL_TOPO_FILE
+  /// or NCCL's default path. A bad given file is an Error of kind input, and another is a note.
   [[nodiscard]] MachineFacts live(Links links, const std::optional<HintFile>& given = {}) const;
 
   /// A folder with a sys/ tree. Neither the environment nor NVML is asked.

@@ -21,8 +21,10 @@ PciLocation hinted_place(PciLocation place, const MachineFacts& hints,
   return place;
 }
 
-void move_to(PciLocation& device, const PciLocation& hinted) {
-  if (hinted.numa || !hinted.near_cpus.empty()) {
+void move_to(PciLocation& device, const PciLocation& hinted, HintScope scope) {
+  const bool keeps_node =
+      scope == HintScope::switches && (device.numa || !device.near_cpus.empty());
+  if (!keeps_node && (hinted.numa || !hinted.near_cpus.empty())) {
     device.numa = hinted.numa;
     device.near_cpus = hinted.near_cpus;
   }
@@ -43,7 +45,7 @@ bool lacks_locality(const MachineFacts& machine) {
          });
 }
 
-int apply_hints(const MachineFacts& hints, MachineFacts& machine) {
+int apply_hints(const MachineFacts& hints, MachineFacts& machine, HintScope scope) {
   std::map<PciAddress, PciLocation> places;
   const auto add_place = [&](const PciLocation& place) {
     places.emplace(place.address(), hinted_place(place, hints, machine));
@@ -58,7 +60,7 @@ int apply_hints(const MachineFacts& hints, MachineFacts& machine) {
     auto place = places.find(address);
     if (place == places.end()) place = places.find({address.domain, address.bus, address.device});
     if (place == places.end()) return;
-    move_to(device, place->second);
+    move_to(device, place->second, scope);
     found.insert(place->first);
   };
   for (Gpu& gpu : machine.gpus) move(gpu.location, gpu.id.pci);

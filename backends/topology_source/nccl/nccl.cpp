@@ -56,6 +56,7 @@ class NcclReader {
     if (!system.child("cpu")) refuse("the <system> holds no <cpu>");
     for (const pugi::xml_node cpu : system.children("cpu")) read_cpu(cpu);
     read_children(system, {});
+    join_data_direct();
     add_notes();
     correct_xgmi_widths();
     return std::move(facts_);
@@ -125,6 +126,11 @@ class NcclReader {
       facts_.gpus.push_back({id, vendor, pci.child("gpu").attribute("gcn").value(), "", place});
       facts_.gpus.back().pci_class = ids.pci_class;
       facts_.gpus.back().pci_device = ids.device;
+      if (const pugi::xml_node c2c = pci.child("gpu").child("c2c")) {
+        const std::int64_t each = nccl_integer(c2c, "bw").value_or(0);
+        facts_.gpus.back().location.c2c_mbps = static_cast<int>(
+            std::clamp<std::int64_t>(each * nccl_integer(c2c, "count").value_or(1), 0, INT32_MAX));
+      }
     }
     for (const pugi::xml_node gpu : pci.children("gpu")) {
       read_nccl_links(gpu, facts_.gpus.back(), facts_);
@@ -149,6 +155,23 @@ class NcclReader {
     nic.fabric = nic_fabric(ids, verbs).value_or(Fabric::ethernet);
     if (nic.name.starts_with("cxi")) nic.fabric = Fabric::slingshot;
     facts_.nics.push_back(std::move(nic));
+  }
+
+  /// NCCL lists the Data Direct function of mlx5_0 as a NIC mlx5_0_dma, which no transport knows.
+  void join_data_direct() {
+    constexpr std::string_view suffix = "_dma";
+    for (std::size_t index = facts_.nics.size(); index-- > 0;) {
+      Nic& function = facts_.nics[index];
+      if (!function.name.ends_with(suffix)) continue;
+      const std::string name = function.name.substr(0, function.name.size() - suffix.size());
+      const auto nic = std::ranges::find(facts_.nics, name, &Nic::name);
+      if (nic == facts_.nics.end()) {
+        function.name = name;
+      } else {
+        nic->data_direct = function.location;
+        facts_.nics.erase(facts_.nics.begin() + static_cast<std::ptrdiff_t>(index));
+      }
+    }
   }
 
   void add_notes() {

@@ -1,54 +1,49 @@
 #include "backends/topology_source/nvml/nvml.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <rankfit/error.hpp>
 
-#include "backends/device_source/runtime_library.hpp"
 #include "backends/topology_source/gpu_links.hpp"
+#include "backends/topology_source/hardware.hpp"
+#include "backends/topology_source/nvml/nvml_calls.hpp"
+#include "base/posix/descriptor.hpp"
+#include "base/posix/files.hpp"
 
 namespace rankfit {
 namespace {
 
-constexpr std::array<ResultMeaning, 5> nvml_results{{
-    {4, "no permission"},
-    {9, "the driver is not loaded"},
-    {15, "a GPU has fallen off the bus"},
-    {18, "the library and the kernel module are of different versions"},
-    {999, "unknown error"},
-}};
+using Nvml = NvmlCalls<>;
+using NvmlDevice = NvmlHandle*;
 
-using NvmlDevice = struct NvmlHandle*;
-
-/// nvmlPciInfo_t.
-struct NvmlPciInfo {
-  std::array<char, 16> legacy_bus_id;
-  unsigned domain;
-  unsigned bus;
-  unsigned device;
-  unsigned device_id;
-  unsigned subsystem_id;
-  std::array<char, 32> bus_id;
-};
+/// The toolkit's stub prints a warning to standard output when it is started, and only that text
+/// tells it from the driver's library, which is many times larger.
+bool is_nvml_stub(const RuntimeLibrary& nvml) {
+  constexpr std::size_t largest_stub = std::size_t{512} << 10;
+  const Descriptor file(::open(nvml.path_of(Nvml::init.name).c_str(), O_RDONLY | O_CLOEXEC));
+  const auto bytes = file ? read_to_end(file.get(), 0, largest_stub) : std::nullopt;
+  return bytes && bytes->find("is a stub library") != std::string::npos;
+}
 
 /// A started NVML. The library counts its starts, so stopping it does not disturb a program that
 /// uses it too.
 class NvmlSession {
  public:
   explicit NvmlSession(const RuntimeLibrary& nvml) : nvml_(nvml) {
-    nvml_.check("nvmlInit_v2", nvml_.result_of<int()>("nvmlInit_v2"));
+    nvml_.check(Nvml::init.name, nvml_.result_of<int()>(Nvml::init.name));
   }
   NvmlSession(const NvmlSession&) = delete;
   NvmlSession& operator=(const NvmlSession&) = delete;
-  ~NvmlSession() { ask("nvmlShutdown"); }
+  ~NvmlSession() { ask(Nvml::shutdown); }
 
   /// Whether the call exists and succeeds. Older drivers and GPUs lack some of them.
-  template <class... Args>
-  bool ask(const char* call, Args... args) const {  // NOLINT(modernize-use-nodiscard)
-    return nvml_.has(call) && nvml_.result_of<int(Args...)>(call, args...) == runtime_success;
+  template <class Signature, class... Args>
+  bool ask(NvmlCall<Signature> call, Args... args) const {  // NOLINT(modernize-use-nodiscard)
+    return nvml_.has(call.name) &&
+           nvml_.result_of<Signature>(call.name, args...) == runtime_success;
   }
 
  private:
@@ -58,43 +53,42 @@ class NvmlSession {
 std::optional<PciAddress> remote_address(const NvmlSession& nvml, NvmlDevice device,
                                          unsigned link) {
   NvmlPciInfo remote{};
-  if (!nvml.ask("nvmlDeviceGetNvLinkRemotePciInfo_v2", device, link, &remote)) return std::nullopt;
+  if (!nvml.ask(Nvml::remote_address, device, link, &remote)) return std::nullopt;
   if (remote.bus > 0xff || remote.device > 0x1f) return std::nullopt;
   return PciAddress{remote.domain, static_cast<std::uint8_t>(remote.bus),
                     static_cast<std::uint8_t>(remote.device), 0};
 }
 
 int rate_of_link(const NvmlSession& nvml, NvmlDevice device, unsigned link, const Gpu& gpu) {
-  // The version is an enumeration, in which 1 is NVLink 1 and 7 is NVLink 5.
   unsigned version = 0;
-  if (!nvml.ask("nvmlDeviceGetNvLinkVersion", device, link, &version) || version == 0) {
+  if (!nvml.ask(Nvml::link_version, device, link, &version) || version == 0) {
     return nvlink_mbps_of_model(gpu.pci_device);
   }
-  if (version >= 7) return nvlink_mbps_of_capability(100);
-  return nvlink_mbps_of_capability(version == 1 ? 60 : 70);
+  if (version >= nvml_nvlink_5) return nvlink_mbps_of_capability(100);
+  if (version == nvml_nvlink_3_1) return nvlink_mbps_of_capability(86);
+  return nvlink_mbps_of_capability(version == nvml_nvlink_1 ? 60 : 70);
 }
 
 using GpusByAddress = std::map<PciAddress, const Gpu*>;
 
-/// A driver that does not name the kind of the far end leaves only its address. NVSwitches are
-/// hidden from virtual machines, and a POWER processor's links end at bus 0 of a domain.
+/// NVSwitches are hidden from virtual machines, so a far end of unknown kind is one, as for NCCL.
+/// An old driver gives only its address, which for a POWER processor is on bus 0.
 bool ends_at_switch(const NvmlSession& nvml, NvmlDevice device, unsigned link,
                     const std::optional<PciAddress>& remote) {
-  constexpr unsigned nvswitch = 2;
   unsigned kind = 0;
-  if (nvml.ask("nvmlDeviceGetNvLinkRemoteDeviceType", device, link, &kind)) return kind == nvswitch;
+  if (nvml.ask(Nvml::remote_type, device, link, &kind))
+    return kind == nvml_switch || kind == nvml_unknown_device;
   return !remote || remote->bus != 0;
 }
 
 void add_links_of(const NvmlSession& nvml, NvmlDevice device, const Gpu& gpu,
                   const GpusByAddress& gpus, MachineFacts& facts) {
-  constexpr unsigned most_links = 36;
   const GpuId id{gpu.id.pci};
   std::map<PciAddress, GpuLink> direct;
   SwitchLink switched{id};
-  for (unsigned link = 0; link < most_links; ++link) {
+  for (unsigned link = 0; link < nvml_most_links; ++link) {
     unsigned active = 0;
-    if (!nvml.ask("nvmlDeviceGetNvLinkState", device, link, &active) || active == 0) continue;
+    if (!nvml.ask(Nvml::link_state, device, link, &active) || active == 0) continue;
     const int mbps = rate_of_link(nvml, device, link, gpu);
     const auto remote = remote_address(nvml, device, link);
     if (remote && gpus.contains(*remote)) {
@@ -110,6 +104,12 @@ void add_links_of(const NvmlSession& nvml, NvmlDevice device, const Gpu& gpu,
   if (switched.count > 0) facts.switch_links.push_back(switched);
 }
 
+bool is_in_mig_mode(const NvmlSession& nvml, NvmlDevice device) {
+  unsigned current = 0;
+  unsigned pending = 0;
+  return nvml.ask(Nvml::mig_mode, device, &current, &pending) && current == nvml_mig_enabled;
+}
+
 }  // namespace
 
 void read_nvml_links(MachineFacts& facts, const std::string& library) {
@@ -123,12 +123,16 @@ void read_nvml_links(MachineFacts& facts, const std::string& library) {
   };
   const RuntimeLibrary loaded({&library, 1}, nvml_results);
   if (!loaded.is_open()) return note(loaded.origin());
+  if (is_nvml_stub(loaded))
+    return note(library + " is the CUDA toolkit's stub; take its folder out of LD_LIBRARY_PATH");
+  std::vector<PciAddress> without_instances;
   try {
     const NvmlSession nvml(loaded);
     for (const auto& [address, gpu] : gpus) {
       NvmlDevice device = nullptr;
-      if (nvml.ask("nvmlDeviceGetHandleByPciBusId_v2", to_string(address).c_str(), &device)) {
+      if (nvml.ask(Nvml::handle, to_string(address).c_str(), &device)) {
         add_links_of(nvml, device, *gpu, gpus, facts);
+        if (!gpu->mig && is_in_mig_mode(nvml, device)) without_instances.push_back(address);
       } else {
         facts.notes.push_back(
             fmt::format("NVML does not show the GPU {} to this process.", to_string(address)));
@@ -137,6 +141,7 @@ void read_nvml_links(MachineFacts& facts, const std::string& library) {
   } catch (const Error& error) {
     note(error.what());
   }
+  for (const PciAddress& address : without_instances) set_aside_empty_mig_gpu(address, facts);
 }
 
 }  // namespace rankfit

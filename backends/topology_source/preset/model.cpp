@@ -54,11 +54,12 @@ Gpu& Model::add_gpu(Vendor vendor, std::string name, const Slot& slot, std::opti
 
 void Model::add_nic(Fabric fabric, int number, int gigabits, const Slot& slot) {
   const bool slingshot = fabric == Fabric::slingshot;
+  const char* const interface = fabric == Fabric::roce ? "eth" : "ib";
   facts_.nics.push_back({fmt::format("{}{}", slingshot ? "cxi" : "mlx5_", number),
                          fabric,
                          {{1, PortState::up, gigabits * 1000}},
                          locate(slot),
-                         {fmt::format("{}{}", slingshot ? "hsn" : "ib", number)}});
+                         {fmt::format("{}{}", slingshot ? "hsn" : interface, number)}});
 }
 
 void Model::add_nvlinks(int from, int to, int count) {
@@ -71,8 +72,8 @@ void Model::add_nvlinks_between_all(int count) {
   }
 }
 
-void Model::add_nvlinks_to_switches(int count) {
-  for (const Gpu& gpu : gpus()) facts_.switch_links.push_back({gpu.id, count * nvlink_mbps, count});
+void Model::add_nvlinks_to_switches(int count, int mbps_each) {
+  for (const Gpu& gpu : gpus()) facts_.switch_links.push_back({gpu.id, count * mbps_each, count});
 }
 
 std::vector<CpuSet> Model::groups_of(int count) const {

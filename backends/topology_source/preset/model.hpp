@@ -38,7 +38,7 @@ class Model {
   /// `count` NVLinks of 25 GB/s between two GPUs, by the order in which they were added.
   void add_nvlinks(int from, int to, int count);
   void add_nvlinks_between_all(int count);
-  void add_nvlinks_to_switches(int count);
+  void add_nvlinks_to_switches(int count, int mbps_each = 25'000);
   void add_link(const GpuLink& link) { facts_.gpu_links.push_back(link); }
   [[nodiscard]] const std::vector<Gpu>& gpus() const { return facts_.gpus; }
   [[nodiscard]] Topology build() const { return Topology(facts_); }

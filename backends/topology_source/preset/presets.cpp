@@ -114,6 +114,62 @@ Model dgx_a100() {
   return model;
 }
 
+/// Each GPU is behind the switch of its own ConnectX-7. A card on each socket serves storage.
+Model dgx_h100() {
+  Model model("dgx-h100", {2, 112, 2, 56, 56}, gen5);
+  // The bus and the number of each HCA, whose GPU is three buses on.
+  constexpr std::array<std::array<int, 2>, 8> hcas{
+      {{0x18, 0}, {0x40, 3}, {0x4f, 4}, {0x5e, 5}, {0x9a, 6}, {0xc0, 9}, {0xce, 10}, {0xdc, 11}}};
+  for (const auto& [bus, number] : hcas) {
+    const int socket = bus / 0x80;
+    model.add_gpu(Vendor::nvidia, "NVIDIA H100 80GB HBM3",
+                  {socket, bus - 3, {bus - 2, bus + 1, bus + 3}});
+    model.add_nic(Fabric::infiniband, number, 400, {socket, bus - 3, {bus - 2, bus}});
+  }
+  for (const int socket : {0, 1}) {
+    const int bus = socket == 0 ? 0x29 : 0xaa;
+    model.add_nic(Fabric::infiniband, 1 + 6 * socket, 200, {socket, bus - 1, {bus}});
+    model.add_nic(Fabric::roce, 2 + 6 * socket, 200, {socket, bus - 1, {bus}, 0, 1});
+  }
+  model.add_nvlinks_to_switches(18);
+  return model;
+}
+
+/// One tray of an NVL72. Each Grace has two GPUs, two ConnectX-7 and a BlueField-3 of two ports.
+Model gb200() {
+  Model model("gb200", {2, 144, 1, 72, 72}, gen5);
+  for (int grace = 0; grace < 2; ++grace) {
+    const int domain = 0x10 * grace;
+    for (int index = 0; index < 2; ++index) {
+      model.add_node(
+          {.id = 2 + 16 * grace + 8 * index, .nearest = grace, .memory = MemoryKind::special});
+      model.add_gpu(Vendor::nvidia, "NVIDIA GB200", {grace, 0, {1}, domain + 8 + index});
+      model.add_nic(Fabric::infiniband, 4 * grace + index, 400,
+                    {grace, 0, {1, 3}, domain + 2 * index});
+      model.add_nic(Fabric::roce, 4 * grace + 2 + index, 200,
+                    {grace, 0, {1, 3}, domain + 6, index});
+    }
+  }
+  model.add_nvlinks_to_switches(18, nvlink_mbps_of_capability(100));
+  return model;
+}
+
+/// Eight MI300X with a link between every two, each behind the switch of its own ConnectX-7.
+Model mi300x() {
+  Model model("mi300x", {2, 112, 2, 56, 56}, gen5);
+  for (int number = 0; const int bus : {0x07, 0x10, 0x19, 0x64, 0x9a, 0xaa, 0xba, 0xda}) {
+    const int socket = bus / 0x80;
+    model.add_gpu(Vendor::amd, "AMD Instinct MI300X",
+                  {socket, bus - 3, {bus - 2, bus + 1, bus + 3, bus + 5}});
+    model.add_nic(Fabric::infiniband, number++, 400, {socket, bus - 3, {bus - 2, bus}});
+  }
+  for (const Gpu& from : model.gpus()) {
+    for (const Gpu& to : model.gpus())
+      model.add_link({from.id, to.id, xgmi_mbps_of_model(first_mi300_device), LinkKind::xgmi, 1});
+  }
+  return model;
+}
+
 /// Two GPUs and an HCA share each of four switches. Each GPU has NVLinks to four of the others.
 Model dgx_1() {
   Model model("dgx-1", {2, 40, 2, 20, 20}, gen3);
@@ -193,7 +249,10 @@ constexpr std::array known_presets{Preset{"frontier", frontier},
                                    Preset{"juwels-booster", juwels_booster},
                                    Preset{"two-socket", two_socket},
                                    Preset{"dgx-1", dgx_1},
-                                   Preset{"bridged-pairs", bridged_pairs}};
+                                   Preset{"bridged-pairs", bridged_pairs},
+                                   Preset{"dgx-h100", dgx_h100},
+                                   Preset{"gb200", gb200},
+                                   Preset{"mi300x", mi300x}};
 
 }  // namespace
 

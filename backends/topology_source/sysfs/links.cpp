@@ -82,6 +82,7 @@ void read_kfd_links(const Tree& tree, MachineFacts& facts) {
 }
 
 constexpr std::string_view switch_name = "nvswitch";
+constexpr std::string_view mig_mode_word = "mig-mode";
 
 }  // namespace
 
@@ -99,6 +100,10 @@ std::string nvlinks_text(const MachineFacts& facts) {
   for (const SwitchLink& link : facts.switch_links) {
     text += fmt::format("{} {} {} {}\n", to_string(link.gpu), switch_name, link.mbps, link.count);
   }
+  for (const auto& [address, description] : facts.other_accelerators) {
+    if (description == empty_mig_gpu)
+      text += fmt::format("{} {}\n", to_string(address), mig_mode_word);
+  }
   return text;
 }
 
@@ -111,6 +116,8 @@ void read_captured_nvlinks(const Tree& tree, MachineFacts& facts) {
     std::erase(words, "");
     if (words.empty()) continue;
     in_context(nvlinks_file, [&] {
+      if (words.size() == 2 && to_lower(words[1]) == mig_mode_word)
+        return set_aside_empty_mig_gpu(PciAddress::parse(words[0]), facts);
       const auto mbps = words.size() == 4 ? parse_integer(words[2]) : std::nullopt;
       const auto count = words.size() == 4 ? parse_integer(words[3]) : std::nullopt;
       if (!mbps || !count) {

@@ -65,6 +65,22 @@ std::vector<PciDevice> pci_devices(const Tree& tree) {
   return devices;
 }
 
+std::vector<PciDevice> data_direct_functions(const Tree& tree) {
+  std::vector<PciDevice> functions;
+  for (const std::string& name : tree.names(std::string(all_devices))) {
+    const auto address = PciAddress::try_parse(name);
+    if (!address) continue;
+    const std::string folder = own_folder(tree, fmt::format("{}/{}", all_devices, name));
+    const auto id = [&](const char* file) {
+      return parse_pci_id(tree.text(folder + file).value_or(""));
+    };
+    if (id("device") == data_direct_ids.device && id("vendor") == data_direct_ids.vendor)
+      functions.push_back({*address, data_direct_ids, folder});
+  }
+  std::ranges::sort(functions, {}, &PciDevice::address);
+  return functions;
+}
+
 const PciLink& PciBus::link(const PciAddress& address, std::string_view folder) {
   const auto [entry, added] = links_.try_emplace(address);
   PciLink& link = entry->second;

@@ -19,6 +19,9 @@ std::vector<PciDevice> pci_devices(const Tree& tree);
 /// The device with this address, if the tree has it and it is of those kinds.
 std::optional<PciDevice> pci_device(const Tree& tree, const PciAddress& address);
 
+/// The Data Direct functions of ConnectX-8 adapters, which are of no such kind. In PCI order.
+std::vector<PciDevice> data_direct_functions(const Tree& tree);
+
 /// Finds where devices sit, and reads a bridge that several share only once.
 class PciBus {
  public:

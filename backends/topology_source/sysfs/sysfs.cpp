@@ -26,8 +26,9 @@ GpusByDevice gpus_of_drivers(const Tree& tree, std::vector<std::string>& notes) 
       notes.push_back(fmt::format("The driver excludes the GPU {}.", to_string(gpu.pci)));
       gpus[gpu.pci] = {};
     } else {
+      const bool mig = gpu.mig_instances > 0;
       gpus[gpu.pci] = in_partitions(
-          {{gpu.pci}, Vendor::nvidia, gpu.name, gpu.mig_instances == 0 ? gpu.uuid : ""},
+          {.id = {gpu.pci}, .name = gpu.name, .uuid = mig ? "" : gpu.uuid, .mig = mig},
           gpu.mig_instances);
     }
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <rankfit/topology.hpp>
 
 #include "backends/topology_source/sysfs/pci.hpp"
@@ -14,10 +15,23 @@ MachineFacts read_machine(const Tree& tree, PciScan* scan = nullptr);
 void read_links(const Tree& tree, MachineFacts& facts);
 
 /// No file of Linux has NVLinks, so a capture keeps them in one of its own. Each line has a GPU,
-/// another GPU or "nvswitch", the MB/s and the number of links.
+/// another GPU or "nvswitch", the MB/s and the number of links; or it has a GPU and "mig-mode".
 inline constexpr const char* nvlinks_file = "nvlinks.txt";
 std::string nvlinks_text(const MachineFacts& facts);
 void read_captured_nvlinks(const Tree& tree, MachineFacts& facts);
+
+/// For a NIC's name, the address of its Data Direct function.
+using DataDirectPairs = std::map<std::string, PciAddress>;
+
+/// Sets Nic::data_direct. No file of Linux says which function is whose, so `ask` is called if the
+/// machine has any. The only adapter and the only function of a NUMA node are a pair without that.
+void read_data_direct(const Tree& tree, const std::function<DataDirectPairs()>& ask,
+                      MachineFacts& facts);
+
+/// A capture keeps the answer in a file of its own, with a name and an address on each line.
+inline constexpr const char* data_direct_file = "data-direct.txt";
+std::string data_direct_text(const DataDirectPairs& pairs);
+DataDirectPairs captured_data_direct(const Tree& tree);
 
 /// Saves the files in `folder`, which must be new or empty: whole or not at all, and with made-up
 /// values in place of GPU UUIDs and MAC addresses.

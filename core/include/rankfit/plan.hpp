@@ -40,8 +40,9 @@ struct Program {
 };
 
 /// Plans a job of several programs, whose ranks count on from one program to the next. Without
-/// patterns, the ranks fill the hosts in blocks, and each node is planned as `place` would for
-/// them. With a pattern for every program, each is mapped onto the cores that those before it left.
+/// patterns, the hosts are divided by what the ranks ask for, and each node is planned as `place`
+/// would. With a pattern for every program, each is mapped onto the cores that those before it
+/// left.
 RANKFIT_API Plan plan_programs(const std::vector<Host>& hosts, const std::vector<Program>& programs,
                                const PlanOptions& options = {});
 

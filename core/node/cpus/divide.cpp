@@ -96,17 +96,23 @@ class Divider {
     return smallest;
   }
 
+  [[nodiscard]] bool have_their_cores(const Bindings& bindings) const {
+    for (int local = 0; local < ranks_.size(); ++local) {
+      const int cores = problem_.cores[local];
+      if (cores != CpuProblem::flexible && cores != cores_in(bindings[local].cpus)) return false;
+    }
+    return true;
+  }
+
   /// Plans without the cpusets first. If each binding can go to a rank whose cpuset allows it, that
   /// plan is optimal.
   [[nodiscard]] std::optional<Bindings> plan() const {
-    const bool same_cores =
-        std::ranges::count(problem_.cores, problem_.cores.front()) == ranks_.size();
-    if (!problem_.cpusets.empty() && same_cores) {
+    if (!problem_.cpusets.empty()) {
       CpuProblem unconfined = problem_;
       unconfined.cpusets.clear();
       std::optional<Bindings> bindings = plan_cpus(unconfined);
       if (bindings) bindings = permute_to_suit(problem_.gpus, ranks_, std::move(*bindings));
-      if (bindings) return bindings;
+      if (bindings && have_their_cores(*bindings)) return bindings;
     }
     return plan_cpus(problem_);
   }

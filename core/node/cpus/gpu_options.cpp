@@ -22,12 +22,26 @@ bool can_choose_gpus_with_regions(const CpuProblem& problem) {
 
 }  // namespace
 
+std::vector<Binding> picked_first(const CpuProblem& problem) {
+  std::vector<Binding> picked(problem.ranks());
+  for (int rank = 0; rank < problem.ranks(); ++rank)
+    picked[rank].cpus = problem.cpusets.empty() ? problem.pool : problem.cpusets[rank];
+  pick_gpus(problem.topology, problem.gpus, picked, CpusAre::candidates);
+  return picked;
+}
+
 GpuOptions::GpuOptions(const CpuProblem& problem) {
   if (can_choose_gpus_with_regions(problem)) {
     offer_each_gpu(problem);
   } else {
-    pick_first(problem);
+    offer_only(problem, picked_first(problem));
   }
+}
+
+GpuOptions::GpuOptions(const CpuProblem& problem, std::vector<Binding> picked,
+                       std::vector<Turn> turns)
+    : turns_(std::move(turns)) {
+  offer_only(problem, std::move(picked));
 }
 
 void GpuOptions::offer_each_gpu(const CpuProblem& problem) {
@@ -51,14 +65,11 @@ void GpuOptions::offer_each_gpu(const CpuProblem& problem) {
   if (no_gpu > 0 && with_gpu % no_gpu != 0)
     preference_ = preference_by(spread_positions(problem.topology, node.gpus), with_gpu);
   preference_.resize(options_.size(), 0);
+  tiers_ = mig_tiers(node.gpus);
+  if (!tiers_.empty()) tiers_.resize(options_.size(), 0);
 }
 
-void GpuOptions::pick_first(const CpuProblem& problem) {
-  std::vector<Binding> picked(problem.ranks());
-  for (int rank = 0; rank < problem.ranks(); ++rank)
-    picked[rank].cpus = problem.cpusets.empty() ? problem.pool : problem.cpusets[rank];
-  pick_gpus(problem.topology, problem.gpus, picked, CpusAre::candidates);
-
+void GpuOptions::offer_only(const CpuProblem& problem, std::vector<Binding> picked) {
   const Classes alike = classify(
       problem.ranks(),
       [&](int rank) { return hash_in(hash_of(picked[rank].cpus), hash_of(picked[rank].gpus)); },

@@ -61,13 +61,15 @@ std::optional<RegionMatcher::Result> RegionMatcher::match(std::span<const int> f
   std::vector<int> room(free_units.begin(), free_units.end());
   for (int& ranks : room) ranks /= share;
   const int count = static_cast<int>(ranks_.size());
-  const MatchProblem by_rank{open_, groups_.size, count};
+  const MatchProblem by_rank{
+      .costs = open_, .supply = groups_.size, .count = count, .tier = options_.tiers()};
   Matching matching = rankfit::match({.costs = distances_,
                                       .supply = room,
                                       .count = count,
                                       .parent = parents_,
                                       .preference = options_.preference(),
-                                      .partner = &by_rank});
+                                      .partner = &by_rank,
+                                      .tier = options_.tiers()});
   int placed = 0;
   std::int64_t cost = 0;
   for (const auto& [region, option, ranks] : matching.allotments) {

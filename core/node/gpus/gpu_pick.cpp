@@ -47,13 +47,19 @@ CostTable distance_table(const Topology& topology, const NodeGpus& node,
   return costs;
 }
 
-MatchScore score_of(const CostTable& costs, const Classes& ranks, std::span<const int> columns) {
+/// With the sum of the tiers that the ranks take.
+std::pair<MatchScore, std::int64_t> score_of(const CostTable& costs, const Classes& ranks,
+                                             std::span<const int> tiers,
+                                             std::span<const int> columns) {
   std::vector<Allotment> allotments;
   allotments.reserve(columns.size());
+  std::int64_t tier_sum = 0;
   for (std::size_t rank = 0; rank < columns.size(); ++rank) {
-    if (columns[rank] >= 0) allotments.push_back({ranks.of[rank], columns[rank], 1});
+    if (columns[rank] < 0) continue;
+    allotments.push_back({ranks.of[rank], columns[rank], 1});
+    if (!tiers.empty()) tier_sum += tiers[columns[rank]];
   }
-  return score(costs, allotments, static_cast<int>(columns.size()));
+  return {score(costs, allotments, static_cast<int>(columns.size())), tier_sum};
 }
 
 /// The table's columns are the GPUs in the order that ranks list them, so that GPUs which nothing
@@ -62,7 +68,10 @@ void pick_one_each(const Topology& topology, const NodeGpus& node, const Classes
                    std::span<Binding> bindings) {
   const std::vector<int> column_of = listed_positions(node);
   const CostTable costs = distance_table(topology, node, bindings, ranks, column_of);
-  std::vector<int> columns = assign(costs, ranks);
+  const std::vector<int> tier_of_gpu = mig_tiers(node.gpus);
+  std::vector<int> tiers(tier_of_gpu.size());
+  for (std::size_t gpu = 0; gpu < tiers.size(); ++gpu) tiers[column_of[gpu]] = tier_of_gpu[gpu];
+  std::vector<int> columns = assign(costs, ranks, {}, tiers);
 
   // Programs take "local rank modulo GPUs" by themselves. That wins a tie, so that rankfit changes
   // nothing for no gain.
@@ -71,7 +80,8 @@ void pick_one_each(const Topology& topology, const NodeGpus& node, const Classes
     const std::vector<int>& usable = node.view_of(rank).usable;
     if (!usable.empty()) modulo[rank] = column_of[usable[rank % usable.size()]];
   }
-  if (score_of(costs, ranks, modulo) == score_of(costs, ranks, columns)) columns = modulo;
+  if (score_of(costs, ranks, tiers, modulo) == score_of(costs, ranks, tiers, columns))
+    columns = modulo;
 
   std::vector<int> gpu_of(column_of.size());
   for (int gpu = 0; gpu < std::ssize(column_of); ++gpu) gpu_of[column_of[gpu]] = gpu;
@@ -97,7 +107,8 @@ void pick_gpus(const Topology& topology, const NodeGpus& node, std::span<Binding
                         .costs = distance_table(topology, node, bindings, ranks, in_pci_order),
                         .positions = cpus == CpusAre::kept ? listed_positions(node)
                                                            : spread_positions(topology, node.gpus),
-                        .distance_first = one_each || cpus == CpusAre::kept};
+                        .distance_first = one_each || cpus == CpusAre::kept,
+                        .tiers = mig_tiers(node.gpus)};
   for (const int rank : ranks.first) problem.set_size.push_back(node.view_of(rank).count);
   std::vector<GpuSet> sets = choose_gpu_sets(topology, node.gpus, problem);
   for (std::size_t rank = 0; rank < bindings.size(); ++rank)

@@ -7,6 +7,7 @@
 #include "core/matching/matcher.hpp"
 #include "core/node/costs.hpp"
 #include "core/node/gpus/gpu_tree.hpp"
+#include "core/node/gpus/islands.hpp"
 #include "core/node/gpus/set_search.hpp"
 
 namespace rankfit {
@@ -23,7 +24,8 @@ class SetMatching {
             [&](int a, int b) {
               return problem.ranks.of[a] == problem.ranks.of[b] && proposed[a] == proposed[b];
             })),
-        costs_(groups_.count(), problem.costs.devices()) {
+        costs_(groups_.count(), problem.costs.devices()),
+        tiers_(problem.tiers) {
     for (int group = 0; group < groups_.count(); ++group) {
       const int rank = groups_.first[group];
       fill_row(costs_.row(group), problem, rank, proposed[rank]);
@@ -53,7 +55,7 @@ class SetMatching {
 
   /// For each GPU.
   [[nodiscard]] std::vector<LoadRange> load_ranges() const {
-    const Classes devices = alike_devices(costs_);
+    const Classes devices = alike_devices(costs_, tiers_);
     const std::vector<LoadRange> of_class = even_loads(as_problem(), devices);
     std::vector<LoadRange> ranges;
     ranges.reserve(devices.of.size());
@@ -80,11 +82,13 @@ class SetMatching {
             .supply = supply_,
             .count = pairs(),
             .pair_limit = groups_.size,
-            .preference = preference_};
+            .preference = preference_,
+            .tier = tiers_};
   }
 
   Classes groups_;
   CostTable costs_;
+  std::span<const int> tiers_;
   std::vector<int> supply_;
   std::vector<int> preference_;
 };
@@ -118,6 +122,17 @@ std::vector<GpuSet> proposal_by_tree(const Topology& topology, std::span<const G
   return proposed;
 }
 
+/// Where ranks with one GPU even out the loads, two larger sets may lie on the same GPUs while
+/// others are in none. Those two ranks would then crowd the same cores.
+bool sets_pile_up(const GpuSetProblem& problem, std::span<const GpuSet> sets) {
+  std::vector<int> loads(problem.costs.devices(), 0);
+  for (const GpuSet& set : sets) {
+    for (const int gpu : set) loads[gpu] += set.size() > 1 ? 1 : 0;
+  }
+  return std::ranges::count(problem.set_size, 1) > 0 &&
+         std::ranges::max(loads) > std::ranges::min(loads) + 1;
+}
+
 void sort_within_groups(std::vector<GpuSet>& sets, const Classes& ranks) {
   std::vector<std::vector<GpuSet>> of_group(ranks.count());
   for (std::size_t rank = 0; rank < sets.size(); ++rank)
@@ -135,12 +150,27 @@ std::vector<GpuSet> choose_gpu_sets(const Topology& topology, std::span<const Gp
                                     const GpuSetProblem& problem) {
   const SetMatching first(problem, proposal_by_tree(topology, gpus, problem));
   std::vector<GpuSet> sets = first.sets();
-  if (is_worth_searching(problem)) {
+  const bool searches = is_worth_searching(problem);
+  if (searches || (topology.has_links() && has_choice_of_sets(problem))) {
     const SetScorer scorer(topology, gpus, problem);
     const std::vector<LoadRange> ranges = first.load_ranges();
-    std::optional<std::vector<GpuSet>> best = best_sets(problem, scorer, ranges, sets);
-    if (!best) best = improved_by_swaps(problem, scorer, ranges, std::move(sets));
-    sets = SetMatching(problem, *best).sets();
+    std::optional<std::vector<GpuSet>> best;
+    if (searches) best = best_sets(problem, scorer, ranges, sets);
+    if (!best) {
+      if (const auto proposed = proposal_by_links(topology, gpus, problem, ranges)) {
+        std::vector<GpuSet> linked = SetMatching(problem, *proposed).sets();
+        if (scorer.total(linked) < scorer.total(sets)) sets = std::move(linked);
+      }
+      if (searches) best = improved_by_swaps(problem, scorer, ranges, sets);
+    }
+    if (best) sets = SetMatching(problem, *best).sets();
+    if (sets_pile_up(problem, sets)) {
+      GpuSetProblem alone = problem;
+      std::ranges::replace(alone.set_size, 1, 0);
+      std::vector<GpuSet> apart =
+          SetMatching(problem, choose_gpu_sets(topology, gpus, alone)).sets();
+      if (scorer.total(apart) <= scorer.total(sets)) sets = std::move(apart);
+    }
   }
   sort_within_groups(sets, problem.ranks);
   return sets;

@@ -13,6 +13,7 @@ struct GpuSetProblem {
   std::vector<int> set_size;   ///< of each group
   std::vector<int> positions;  ///< where not all GPUs are needed, the first in this order are taken
   bool distance_first = true;  ///< whether distance counts for more than links
+  std::vector<int> tiers;      ///< see mig_tiers()
 };
 
 /// The one chooser of several GPUs a rank, for picks and plans. Loads are as even as can be, and

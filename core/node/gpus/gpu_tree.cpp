@@ -95,6 +95,17 @@ std::vector<int> spread_positions(const Topology& topology, std::span<const Gpu>
   return positions;
 }
 
+std::vector<int> mig_tiers(std::span<const Gpu> gpus) {
+  if (std::ranges::none_of(gpus, &Gpu::mig)) return {};
+  std::vector<int> tiers(gpus.size(), 0);
+  for (std::size_t gpu = 0; gpu < gpus.size(); ++gpu) {
+    if (!gpus[gpu].mig) continue;
+    const int before = gpu > 0 && gpus[gpu - 1].id.pci == gpus[gpu].id.pci ? tiers[gpu - 1] : 0;
+    tiers[gpu] = std::min(before + 1, MatchProblem::most_preferences - 1);
+  }
+  return tiers;
+}
+
 std::vector<int> preference_by(std::span<const int> positions, std::int64_t ranks) {
   const int extra = static_cast<int>(ranks % std::ssize(positions));
   std::vector<int> preference(positions.size(), 0);

@@ -16,6 +16,10 @@ int package_of(const Topology& topology, const Gpu& gpu);
 /// Each GPU's position in an order whose every beginning is spread evenly over the tree.
 std::vector<int> spread_positions(const Topology& topology, std::span<const Gpu> gpus);
 
+/// The matcher's tiers that fill whole GPUs first, and then MIG instances from each GPU in turn.
+/// Empty without MIG instances. The GPUs are in PCI order.
+std::vector<int> mig_tiers(std::span<const Gpu> gpus);
+
 /// The matcher's preferences that give the first `positions` one rank more, where `ranks` do not
 /// divide evenly.
 std::vector<int> preference_by(std::span<const int> positions, std::int64_t ranks);

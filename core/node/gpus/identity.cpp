@@ -109,6 +109,8 @@ IdentifiedGpus identify_gpus(const Topology& topology,
                            std::string(identity.second),
                            location_of(topology, identity.first),
                            listed != nullptr && listed->minor});
+      node.gpus.back().mig =
+          identity.second.starts_with("MIG-") || (listed != nullptr && listed->mig);
     }
     *index = static_cast<int>(node.gpus.size()) - 1;
   }

@@ -5,6 +5,7 @@
 
 #include "core/node/costs.hpp"
 #include "core/node/gpus/gpu_tree.hpp"
+#include "core/node/gpus/islands.hpp"
 
 namespace rankfit {
 
@@ -22,17 +23,28 @@ void SetScore::add(const SetScore& other, int times) {
 
 SetScorer::SetScorer(const Topology& topology, std::span<const Gpu> gpus,
                      const GpuSetProblem& problem)
-    : problem_(problem), pairs_(gpus.size() * gpus.size()) {
-  for (std::size_t one = 0; one < gpus.size(); ++one) {
-    const Gpu& gpu = gpus[one];
-    package_.push_back(package_of(topology, gpu));
-    numa_node_.push_back(gpu.location.numa.value_or(-1));
-    for (std::size_t other = 0; other < one; ++other) {
-      pairs_[one * gpus.size() + other] = pairs_[other * gpus.size() + one] = {
-          topology.link_mbps(gpu.id, gpus[other].id),
-          static_cast<int>(path_between(gpu.location, gpus[other].location).type)};
-    }
+    : topology_(topology),
+      gpus_(gpus),
+      problem_(problem),
+      pairs_(gpus.size() <= most_searched_gpus ? gpus.size() * gpus.size() : 0) {
+  for (int one = 0; one < std::ssize(gpus); ++one) {
+    package_.push_back(package_of(topology, gpus[one]));
+    numa_node_.push_back(gpus[one].location.numa.value_or(-1));
+    for (int other = 0; other < one && !pairs_.empty(); ++other)
+      pairs_[one * gpus.size() + other] = pairs_[other * gpus.size() + one] = look_up(one, other);
   }
+}
+
+SetScorer::Pair SetScorer::look_up(int one, int other) const {
+  return {mbps_between(topology_, gpus_[one], gpus_[other]),
+          static_cast<int>(path_between(gpus_[one].location, gpus_[other].location).type)};
+}
+
+SetScore SetScorer::total(std::span<const GpuSet> sets) const {
+  SetScore sum;
+  for (std::size_t rank = 0; rank < sets.size(); ++rank)
+    sum.add(score(problem_.ranks.of[rank], sets[rank]));
+  return sum;
 }
 
 SetScore SetScorer::score(int group, const GpuSet& set) const {
@@ -46,9 +58,10 @@ SetScore SetScorer::score(int group, const GpuSet& set) const {
     if (package_[gpu] != package_[set.front()]) total.split = 1;
     bool is_new_node = true;
     for (const int earlier : std::span(set).first(at)) {
-      total.minus_mbps -= pair(gpu, earlier).mbps;
-      total.paths += pair(gpu, earlier).path;
-      all_linked = all_linked && pair(gpu, earlier).mbps > 0;
+      const auto [mbps, path] = pair(gpu, earlier);
+      total.minus_mbps -= mbps;
+      total.paths += path;
+      all_linked = all_linked && mbps > 0;
       is_new_node = is_new_node && numa_node_[earlier] != numa_node_[gpu];
     }
     if (is_new_node) ++total.numa_nodes;

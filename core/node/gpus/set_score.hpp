@@ -31,13 +31,19 @@ inline SetScore operator+(SetScore one, const SetScore& other) {
   return one;
 }
 
-/// Scores the sets of one problem, which it borrows.
+/// The most GPUs for which all pairs are tabled, and sets are searched for.
+inline constexpr int most_searched_gpus = 128;
+
+/// Scores the sets of one problem. It borrows its arguments.
 class SetScorer {
  public:
   SetScorer(const Topology& topology, std::span<const Gpu> gpus, const GpuSetProblem& problem);
 
   /// For a rank of this group. It leaves out `positions`.
   [[nodiscard]] SetScore score(int group, const GpuSet& set) const;
+
+  /// For a set for each rank.
+  [[nodiscard]] SetScore total(std::span<const GpuSet> sets) const;
 
   /// Whether exchanging the two GPUs changes no score.
   [[nodiscard]] bool are_interchangeable(int one, int other) const;
@@ -50,11 +56,14 @@ class SetScorer {
     bool operator==(const Pair&) const = default;
   };
 
-  [[nodiscard]] const Pair& pair(int one, int other) const {
-    return pairs_[one * package_.size() + other];
+  [[nodiscard]] Pair pair(int one, int other) const {
+    return pairs_.empty() ? look_up(one, other) : pairs_[one * gpus_.size() + other];
   }
+  [[nodiscard]] Pair look_up(int one, int other) const;
   [[nodiscard]] bool is_connected(GpuSet set) const;
 
+  const Topology& topology_;
+  std::span<const Gpu> gpus_;
   const GpuSetProblem& problem_;
   std::vector<int> package_;
   std::vector<int> numa_node_;

@@ -191,17 +191,19 @@ class ExactSetSearch {
 
 }  // namespace
 
-bool is_worth_searching(const GpuSetProblem& problem) {
-  constexpr int most_gpus = 128;
-  constexpr int most_ranks = 256;  // the exact search recurses once for each
-  if (problem.costs.devices() > most_gpus || std::ssize(problem.ranks.of) > most_ranks)
-    return false;
+bool has_choice_of_sets(const GpuSetProblem& problem) {
   for (int group = 0; group < problem.ranks.count(); ++group) {
     const auto usable = problem.costs.devices() -
                         std::ranges::count(problem.costs.row(group), CostTable::forbidden);
     if (problem.set_size[group] > 1 && problem.set_size[group] < usable) return true;
   }
   return false;
+}
+
+bool is_worth_searching(const GpuSetProblem& problem) {
+  constexpr int most_ranks = 256;  // the exact search recurses once for each
+  return problem.costs.devices() <= most_searched_gpus &&
+         std::ssize(problem.ranks.of) <= most_ranks && has_choice_of_sets(problem);
 }
 
 std::optional<std::vector<GpuSet>> best_sets(const GpuSetProblem& problem, const SetScorer& scorer,

@@ -10,6 +10,9 @@
 
 namespace rankfit {
 
+/// Whether some rank takes several GPUs, and not all that it sees.
+bool has_choice_of_sets(const GpuSetProblem& problem);
+
 /// Whether some rank has a choice of sets, and the problem is small enough to search.
 bool is_worth_searching(const GpuSetProblem& problem);
 

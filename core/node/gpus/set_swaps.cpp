@@ -49,7 +49,9 @@ class SwapSearch {
   bool move_to_spare_room(int rank, std::size_t at) {
     const int old = sets_[rank][at];
     for (int gpu = 0; gpu < std::ssize(loads_) && loads_[old] > ranges_[old].least; ++gpu) {
-      if (loads_[gpu] + 1 != loads_[old] || loads_[gpu] == ranges_[gpu].most) continue;
+      if (loads_[gpu] + 1 != loads_[old] || loads_[gpu] == ranges_[gpu].most ||
+          ranges_[gpu].level != ranges_[old].level)
+        continue;
       const std::optional<SetScore> score = score_with(rank, at, gpu);
       if (!score || *score >= scores_[rank]) continue;
       std::swap(loads_[old], loads_[gpu]);

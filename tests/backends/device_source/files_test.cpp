@@ -57,6 +57,11 @@ BOOST_FIXTURE_TEST_CASE(the_driver_is_asked_about_mig_and_mps, ThreeNvidia) {
   BOOST_TEST(discover({{"STAND_IN_GPUS", "0000:44:00.0/0"}}).gpus.at(0).uuid.starts_with("MIG-"));
 }
 
+BOOST_FIXTURE_TEST_CASE(an_mps_server_is_found_in_its_default_folder, ThreeNvidia) {
+  root.write("tmp/nvidia-mps/control", "");
+  BOOST_TEST(ids_of(discover({{"STAND_IN_GPUS", "0000:44:00.0"}})) == "0000:44:00.0");
+}
+
 BOOST_FIXTURE_TEST_CASE(indexes_restart_inside_a_device_cgroup, ThreeNvidia) {
   remove("dev/nvidia2");
   remove("dev/nvidia0");

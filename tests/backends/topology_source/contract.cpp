@@ -125,7 +125,8 @@ BOOST_FIXTURE_TEST_CASE(a_relative_path_starts_from_the_given_folder, SameMachin
 
 BOOST_AUTO_TEST_CASE(a_bad_file_is_named_with_the_cause) {
   BOOST_TEST(text_is_refused("", "machine.xml: the file is empty"));
-  BOOST_TEST(text_is_refused("{\"nodes\": []}", "machine.xml: the file is not XML"));
+  BOOST_TEST(text_is_refused("{\"nodes\": []}", "machine.xml: this JSON is not a machine"));
+  BOOST_TEST(text_is_refused("node0 slots=4", "machine.xml: the file is not a machine"));
   BOOST_TEST(text_is_refused("<svg/>", "machine.xml: the XML starts with 'svg'"));
   BOOST_TEST(text_is_refused(hwloc_sample.substr(0, 900), "truncated"));
   BOOST_TEST(text_is_refused(edited(nccl_sample, "</nic>", "</net>"), "malformed XML at line 6"));

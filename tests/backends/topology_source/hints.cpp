@@ -55,11 +55,11 @@ BOOST_AUTO_TEST_CASE(a_guest_with_one_node_takes_the_masks) {
   BOOST_TEST(near_cpus() == "2-3,6-7 0-1,4-5");
 }
 
-BOOST_AUTO_TEST_CASE(a_kernel_that_knows_is_believed) {
+BOOST_AUTO_TEST_CASE(a_kernel_that_knows_the_numa_nodes_gets_only_the_switches) {
   write(first_gpu + "numa_node", "1");
   write("sys/devices/pci0000:00/0000:00:07.0/numa_node", "0");
   BOOST_TEST(near_cpus() == "2-3,6-7 0-1,4-5");
-  BOOST_TEST(load().facts().notes.empty());
+  BOOST_TEST(path_words(load(), "00:07.0", "efa_0") == "PIX 0");
 }
 
 BOOST_AUTO_TEST_CASE(a_bad_file_that_nobody_named_is_a_note) {

@@ -4,6 +4,7 @@
 
 #include "api/machine/chosen_topology.hpp"
 #include "backends/topology_source/nvml/nvml.hpp"
+#include "backends/topology_source/sysfs/sysfs.hpp"
 #include "tests/backends/topology_source/fake_sysfs.hpp"
 #include "tests/backends/topology_source/samples.hpp"
 #include "tests/support/machines.hpp"
@@ -78,7 +79,23 @@ BOOST_AUTO_TEST_CASE(nvml_tells_peers_switches_and_processors_apart) {
   BOOST_TEST(link_words(asked_of_nvml("0-1x2,0-cpux2,2-cpux2", "1")) == "0-1 NVLink 40000 x2");
   BOOST_TEST(link_words(asked_of_nvml("1-switchx18,2-switchx17", "7")) ==
              "1-2 NVSwitch 850000 x17");
+  BOOST_TEST(link_words(asked_of_nvml("0-hiddenx12,1-hiddenx12")) == "0-1 NVSwitch 300000 x12");
+  BOOST_TEST(link_words(asked_of_nvml("0-1x4", "5")) == "0-1 NVLink 56248 x4");
   BOOST_TEST(asked_of_nvml("").facts().notes.empty());
+}
+
+BOOST_AUTO_TEST_CASE(a_gpu_in_mig_mode_without_instances_is_set_aside) {
+  ::setenv("STAND_IN_MIG_MODE", "1", 1);
+  const Topology machine = asked_of_nvml("");
+  ::unsetenv("STAND_IN_MIG_MODE");
+  BOOST_TEST(gpu_ids(machine) == "0000:01:00.0 0000:03:00.0");
+
+  const FakeSysfs capture;
+  for (const char* path : {"pci0000:00/0000:01:00.0", "pci0000:00/0000:02:00.0"})
+    capture.add_device(path, "030200 10de 20b0", 0);
+  capture.write(sysfs::nvlinks_file, sysfs::nvlinks_text(machine.facts()));
+  BOOST_TEST(gpu_ids(capture.load()) == "0000:01:00.0");
+  BOOST_TEST(mentions(capture.load().facts().other_accelerators.at(0).description, "MIG mode"));
 }
 
 BOOST_AUTO_TEST_CASE(an_absent_or_failing_nvml_is_a_note) {

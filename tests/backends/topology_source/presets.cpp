@@ -35,6 +35,11 @@ BOOST_AUTO_TEST_CASE(they_have_their_sites_tables) {
   BOOST_TEST(gpu_rows("dgx-a100") ==
              "3 48 mlx5_0 PXB; 3 48 mlx5_0 PXB; 1 16 mlx5_2 PXB; 1 16 mlx5_2 PXB; "
              "7 112 mlx5_6 PXB; 7 112 mlx5_6 PXB; 5 80 mlx5_8 PXB; 5 80 mlx5_8 PXB; ");
+  BOOST_TEST(gpu_rows("dgx-h100") ==
+             "0 0 mlx5_0 PXB; 0 0 mlx5_3 PXB; 0 0 mlx5_4 PXB; 0 0 mlx5_5 PXB; "
+             "1 56 mlx5_6 PXB; 1 56 mlx5_9 PXB; 1 56 mlx5_10 PXB; 1 56 mlx5_11 PXB; ");
+  BOOST_TEST(gpu_rows("gb200") ==
+             "0 0 mlx5_0 PHB; 0 0 mlx5_0 PHB; 1 72 mlx5_4 PHB; 1 72 mlx5_4 PHB; ");
   BOOST_TEST(gpu_rows("gh200") == "0 0 cxi0 PHB; 1 72 cxi1 PHB; 2 144 cxi2 PHB; 3 216 cxi3 PHB; ");
 }
 
@@ -69,6 +74,9 @@ BOOST_AUTO_TEST_CASE(they_have_their_published_links) {
   BOOST_TEST(row("dgx-1", 6) == "0 0 25 0 25 50 0 50 ");
   BOOST_TEST(row("bridged-pairs", 2) == "0 0 0 300 ");
   BOOST_TEST(row("dgx-a100", 7) == "300 300 300 300 300 300 300 0 ");
+  BOOST_TEST(row("dgx-h100", 0) == "0 450 450 450 450 450 450 450 ");
+  BOOST_TEST(row("gb200", 3) == "900 900 900 0 ");
+  BOOST_TEST(row("mi300x", 1) == "64 0 64 64 64 64 64 64 ");
   BOOST_TEST(row("perlmutter", 1) == "100 0 100 100 ");
   BOOST_TEST(row("gh200", 1) == "150 0 150 150 ");
   BOOST_TEST(row("aurora", 2) == "15 15 0 185 15 15 15 15 15 15 15 15 ");
@@ -76,7 +84,7 @@ BOOST_AUTO_TEST_CASE(they_have_their_published_links) {
 }
 
 BOOST_AUTO_TEST_CASE(an_unknown_name_lists_them) {
-  BOOST_TEST(testing::preset_names().size() == 9U);
+  BOOST_TEST(testing::preset_names().size() == 12U);
   for (const std::string_view name : testing::preset_names()) {
     BOOST_TEST(fails_with(ErrorKind::input, name, [] { testing::preset("summit"); }));
   }

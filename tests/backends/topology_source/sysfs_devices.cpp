@@ -170,6 +170,7 @@ BOOST_AUTO_TEST_CASE(the_nvidia_driver_adds_uuids_and_mig_instances) {
   BOOST_TEST(machine.gpus()[0].name == "NVIDIA A100");
   BOOST_TEST(machine.gpus()[0].uuid == "GPU-5ec2e7");
   BOOST_TEST(machine.gpus()[1].uuid.empty());
+  BOOST_TEST((machine.gpus()[1].mig && !machine.gpus()[0].mig));
   BOOST_TEST(machine.gpus()[4].uuid.empty());
   BOOST_TEST(mentions(machine.facts().notes.at(0), "excludes the GPU 0000:43:00.0"));
   BOOST_TEST(nvidia_gpus(sysfs::Tree(root())).at(1).mig_instances == 3U);

@@ -62,6 +62,17 @@ BOOST_AUTO_TEST_CASE(an_arc_card_beats_integrated_gpus_of_any_vendor) {
   BOOST_TEST(load().facts().gpus.size() == 3U);
 }
 
+BOOST_AUTO_TEST_CASE(a_narrow_connectx7_beside_blackwell_gpus_manages_nvswitches) {
+  const std::string controller = add_card(1, "020700 15b3 1021");
+  write(controller + "max_link_width", "2");
+  add_card(2, "020000 1d0f ec20");
+  BOOST_TEST(!load().nics().at(0).management);
+  add_card(3, "030200 10de 2901");
+  const Topology machine = load();
+  BOOST_TEST(machine.nics().at(0).management);
+  BOOST_TEST((default_nics(machine).at(0)->fabric == Fabric::ethernet));
+}
+
 BOOST_AUTO_TEST_CASE(other_accelerators_are_listed) {
   int bus = 0;
   for (const char* ids : {"120000 1da3 1020", "088000 1d0f 7164", "ff0000 1ae0 005e",

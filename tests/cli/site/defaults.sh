@@ -24,6 +24,22 @@ unset RANKFIT_OPTIONS
 echo login1 >>hosts
 expect_exit 0 "but login1 has others" rankfit plan "${frontier[@]}" --hostfile hosts
 
+echo "The manual's recipe gives each of eight ranks two priority cores beside its GPU"
+# shellcheck disable=SC2016 # these are Markdown's fences
+sed -n '/^```yaml/,/^```$/{/```/!p}' "$RANKFIT_SOURCE/docs/sites.md" >"$site_file"
+echo b300-7 >hosts
+# The DGX H100 has the same devices, and the B300 has 64 cores a socket.
+rankfit topo --topology preset:dgx-h100 --format json | jq '
+  def socket($s): [range(64 * $s; 64 * $s + 64), range(128 + 64 * $s; 192 + 64 * $s)];
+  .cores = 128 | .cpus = [range(256)] | .allowed = .cpus | .core_cpus = [range(128) | [., . + 128]]
+  | .package_cpus = [socket(0, 1)] | .numa[] |= (.cpus = socket(.id)) | (.l1_cpus, .l2_cpus, .l3_cpus) = []
+  | (.gpus[], .nics[]) |= (.location.near_cpus = socket(.numa))' >b300.json
+priority() { rankfit plan --topology b300.json --hostfile hosts --format json "$@" | jq -c "$ranks"; }
+ranks='[.ranks[] | select(.gpus[0].distance == "local") | .cpus | map(select(. < 128))]'
+expect_equal "$(priority)" "[[0,1],[2,3],[32,33],[34,35],[64,65],[66,67],[96,97],[98,99]]"
+ranks='.ranks[0].cpus | length'
+expect_equal "$(priority --cpus all)" 32
+
 echo "show does not send ranks onto reserved cores"
 echo 'defaults: {reserve: "0,8"}' >"$site_file"
 echo '{"nodes": [{"topology": "preset:frontier", "ranks": 8}]}' >job.json

@@ -23,7 +23,7 @@ expect_equal "$(jq -c '.paths[3] | [.from, .to, .type, .mbps]' machine.json)" \
 # Six pairs of GPUs and eight of a GPU and a NIC, each once.
 expect_equal "$(jq -c '.paths | map([.from, .to] | sort) | [length, (unique | length)]' machine.json)" \
   "[14,14]"
-expect_in "$(topo --topology preset:gh200 --format yaml)" '{id: 4, cpus: [], memory: true, kind: "special"}'
+expect_in "$(topo --topology preset:gh200 --format yaml)" '{id: 4, cpus: [], memory: true, kind: "special", nearest: 0}'
 expect_in "$(topo --topology preset:gh200 --format svg)" "</svg>"
 
 table=$(topo --topology preset:dgx-1)
@@ -38,7 +38,8 @@ expect_in "$(RANKFIT_TOPOLOGY=preset:aurora topo)" "aurora: "
 expect_in "$(RANKFIT_TOPOLOGY=preset:aurora topo --topology preset:gh200)" "gh200: "
 RANKFIT_TOPOLOGY=gone.xml expect_exit 2 "RANKFIT_TOPOLOGY: gone.xml: cannot open" topo
 expect_exit 2 "two-socket" topo --topology preset:summit
-expect_exit 2 "machine.json: the file is not XML" topo --topology machine.json
+echo "node0 slots=4" >hosts
+expect_exit 2 "hosts: the file is not a machine" topo --topology hosts
 expect_exit 1 "cannot write" topo -o /dev/full
 
 topo --capture "my node/" --format json | jq 'del(.name)' >live.json

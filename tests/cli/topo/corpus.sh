@@ -28,6 +28,7 @@ links='[.links[] | "\(.kind) \(.mbps)"] | group_by(.) | map("\(length) \(.[0])")
 expect_equal "$(query hwloc/dgx2h-16xv100.xml "$links")" '["120 NVSwitch 150000"]'
 expect_equal "$(query nccl/dgx-a100.xml "$links")" "$(query preset:dgx-a100 "$links")"
 expect_equal "$(query nccl/rccl-mi300x-8p.xml "$links")" '["28 xGMI 64000"]'
+expect_equal "$(query nccl/rccl-mi300x-8p.xml "$near, $links")" "$(query preset:mi300x "$near, $links")"
 expect_equal "$(query hwloc/eas-tioga.xml .links)" "$(query preset:frontier .links)"
 expect_equal "$(query hwloc/tuolumne-mi300a-cpx.xml "$links")" '["60 on-device 200000","216 xGMI 100000"]'
 expect_equal "$(query hwloc/knl-snc4-flat-hwloc1.xml '[.numa[] | select(.kind == "hbm").id]')" "[4,5,6,7]"

@@ -229,11 +229,23 @@ BOOST_AUTO_TEST_CASE(gpu_uneven) {
     for (const int gpu : {1, 2, 3}) rank.devices.denied.push_back(facts.gpus[gpu].id);
   }
   BOOST_TEST(verdict("gpu-uneven") == "none");
+  BOOST_TEST(verdict("gpu-shared") == "note 0-1");
   ranks.pop_back();
   add("2-3", {0, 1});
   ranks.back().devices.gpus.push_back({facts.gpus[2].id});
   add("4-5", {1, 0});
   BOOST_TEST(verdict("gpu-uneven") == "warning 0-1");
+}
+
+BOOST_AUTO_TEST_CASE(a_mig_instance_beside_whole_gpus) {
+  facts.gpus[0].mig = true;
+  add("0-7", {0, 1});
+  BOOST_TEST(verdict("gpu-uneven") == "warning 0");
+  ranks.clear();
+  add("0-3", {0});
+  add("4-7", {1});
+  BOOST_TEST(verdict("gpu-uneven") == "none");
+  BOOST_TEST(verdict("gpus-unlike") == "note 0");
 }
 
 BOOST_AUTO_TEST_CASE(gpu_none) {

@@ -1,5 +1,7 @@
 #include "core/job/job.hpp"
 
+#include <set>
+
 #include "tests/core/fixtures.hpp"
 
 using namespace rankfit;
@@ -67,6 +69,55 @@ BOOST_AUTO_TEST_CASE(programs_without_patterns_are_planned_by_their_requests) {
       {{.ranks = 4}, {.ranks = 2, .cores_per_rank = 1, .gpus_per_rank = 0}}, {.no_smt = true});
   BOOST_TEST(cpus_of(job) == "18-23 6-11 42-47 30-35 0 12");
   BOOST_TEST(buses_of(job) == "3 68 132 196 - -");
+}
+
+BOOST_AUTO_TEST_CASE(programs_are_divided_between_hosts_by_their_requests) {
+  const Topology machine = testing::preset("juwels-booster");
+  const auto hosts_for = [&](const std::vector<Program>& programs) {
+    return hosts_of(plan_programs({{"a", machine}, {"b", machine}}, programs));
+  };
+  BOOST_TEST(hosts_for({{.ranks = 8}, {.ranks = 2, .cores_per_rank = 1, .gpus_per_rank = 0}}) ==
+             "a a a a b b b b a b");
+  BOOST_TEST(hosts_for({{.ranks = 2, .cores_per_rank = 40}, {.ranks = 8, .cores_per_rank = 2}}) ==
+             "a b a a a a b b b b");
+  BOOST_TEST(hosts_for({{.ranks = 3, .cores_per_rank = 16}, {.ranks = 2, .cores_per_rank = 24}}) ==
+             "a a a b b");
+  BOOST_TEST(hosts_for({{.ranks = 2, .cores_per_rank = 24}, {.ranks = 3, .cores_per_rank = 16}}) ==
+             "a a b b b");
+  BOOST_TEST(hosts_for({{.ranks = 1, .gpus_per_rank = 4}, {.ranks = 4}}) == "a b b b b");
+  BOOST_TEST(hosts_for({{.ranks = 4, .cores_per_rank = 2}, {.ranks = 4, .cores_per_rank = 3}}) ==
+             "a a a a b b b b");
+
+  const std::vector<Host> unlike{{"cpu", Topology(machine_of({.cores = 48}))}, {"gpu", machine}};
+  BOOST_TEST(hosts_of(plan_programs(unlike, {{.ranks = 4}, {.ranks = 2, .gpus_per_rank = 0}})) ==
+             "gpu gpu gpu gpu cpu cpu");
+}
+
+BOOST_AUTO_TEST_CASE(a_job_that_was_cut_from_full_hosts_fits_them_with_a_gpu_for_each) {
+  Dice dice(18);
+  const Topology machine(with_gpus(machine_of({.cores = 24}), {0, 0, 0}));
+  for (int trial = 0; trial < 100; ++trial) {
+    BOOST_TEST_INFO_SCOPE("trial " << trial);
+    std::vector<Program> programs(3);
+    for (Program& program : programs)
+      program = {.cores_per_rank = dice.between(3, 13), .gpus_per_rank = dice.between(0, 2)};
+    std::vector<Host> hosts;
+    for (int count = dice.between(2, 5); count > 0; --count) {
+      hosts.push_back({std::to_string(count), machine});
+      for (int tries = 0, cores = 24, gpus = 3; tries < 12; ++tries) {
+        Program& program = programs[dice.between(0, 2)];
+        if (program.cores_per_rank > cores || program.gpus_per_rank > gpus) continue;
+        cores -= *program.cores_per_rank;
+        gpus -= *program.gpus_per_rank;
+        ++program.ranks;
+      }
+    }
+    std::erase_if(programs, [](const Program& program) { return program.ranks == 0; });
+    std::set<std::pair<std::string, GpuId>> taken;
+    for (const Placement& rank : plan_programs(hosts, programs).ranks) {
+      for (const PlacedGpu& gpu : rank.gpus) BOOST_REQUIRE(taken.emplace(rank.host, gpu.id).second);
+    }
+  }
 }
 
 BOOST_AUTO_TEST_CASE(advice_must_do_no_harm_on_the_other_nodes) {

@@ -2,6 +2,7 @@
 #include <rankfit/paths.hpp>
 #include <set>
 
+#include "core/node/gpus/islands.hpp"
 #include "tests/core/random_machines.hpp"
 
 using namespace rankfit;
@@ -169,6 +170,53 @@ BOOST_AUTO_TEST_CASE(many_alike_gpus_stay_in_their_packages) {
     for (const Placement& rank : node.ranks) {
       for (const PlacedGpu& gpu : rank.gpus)
         BOOST_REQUIRE(*gpu.numa / 10 == *rank.gpus[0].numa / 10);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_set_that_links_do_not_connect_is_a_finding_where_there_are_links) {
+  const auto unlinked = [](std::string_view preset, int gpus) {
+    return finding(plan(testing::preset(preset), 1, {.gpus_per_rank = gpus}), "gpus-unlinked");
+  };
+  BOOST_TEST(mentions(unlinked("bridged-pairs", 3), "links do not connect"));
+  BOOST_TEST(unlinked("bridged-pairs", 2).empty());
+  BOOST_TEST(unlinked("dgx-1", 8).empty());
+  BOOST_TEST(unlinked("two-socket", 3).empty());
+}
+
+BOOST_AUTO_TEST_CASE(sets_do_not_pile_up_where_other_ranks_could_even_out_the_loads) {
+  const Plan node = plan_programs({{"a", testing::preset("dgx-a100")}},
+                                  {{.ranks = 2, .gpus_per_rank = 2}, {.ranks = 12}});
+  BOOST_TEST(node.ranks.at(0).numa != node.ranks.at(1).numa);
+}
+
+BOOST_AUTO_TEST_CASE(islands_are_found_on_nodes_of_any_size) {
+  Dice dice(17);
+  for (const auto& [islands, is_ring] :
+       {std::pair{3, false}, std::pair{5, true}, std::pair{18, false}, std::pair{18, true}}) {
+    std::vector<std::optional<int>> nodes(8 * std::size_t(islands));
+    for (auto& node : nodes) node = dice.between(0, 1);
+    MachineFacts facts = with_gpus(machine_of({.packages = 2, .cores = 36}), nodes);
+    std::vector<GpuId> ids;
+    for (const Gpu& gpu : facts.gpus)
+      ids.insert(ids.begin() + dice.between(0, static_cast<int>(ids.size())), gpu.id);
+    for (std::size_t one = 0; one < ids.size(); ++one) {
+      for (std::size_t step = 1; step <= (is_ring ? 1U : 4U); ++step)
+        facts.gpu_links.push_back({ids[one], ids[one - one % 8 + (one + step) % 8], 50'000});
+    }
+    const Topology machine(facts);
+    const std::vector<std::vector<Program>> jobs{
+        {{.ranks = islands, .gpus_per_rank = 8}},
+        {{.ranks = 2 * islands, .gpus_per_rank = 4}},
+        {{.ranks = 2, .gpus_per_rank = 4}, {.ranks = islands - 1, .gpus_per_rank = 8}}};
+    for (const std::vector<Program>& job : jobs) {
+      for (const Placement& rank : plan_programs({{"a", machine}}, job).ranks) {
+        std::vector<Gpu> own;
+        own.reserve(rank.gpus.size());
+        for (const PlacedGpu& gpu : rank.gpus) own.push_back(machine.gpu(gpu.id));
+        BOOST_TEST(islands_of(machine, own).count() == 1,
+                   islands << " islands, rank " << rank.rank << " of " << job.front().ranks);
+      }
     }
   }
 }

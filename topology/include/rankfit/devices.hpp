@@ -42,6 +42,8 @@ struct Gpu {
   unsigned pci_class = 0;   ///< class and subclass, such as 0x0302; 0 if unknown
   unsigned pci_device = 0;  ///< the vendor's number for the model; 0 if unknown
   int compute_units = 0;    ///< SMs or CUs, of this partition alone; 0 if unknown
+  /// A MIG instance: only a part of its GPU, and without peer-to-peer transfers.
+  bool mig = false;
 };
 
 /// `nvswitch` is NVLink through a switch, and `on_device` joins two partitions of one device.
@@ -94,7 +96,13 @@ struct RANKFIT_API Nic {
   unsigned pci_device = 0;  ///< the vendor's number for the model; 0 if unknown
   /// Set by Topology on a port that manages the machine's NVSwitches and reaches no other node.
   bool management = false;
+  /// Where the second PCI function sits through which a ConnectX-8 reaches GPU memory.
+  std::optional<PciLocation> data_direct;
 
+  /// Where its paths to GPUs start.
+  [[nodiscard]] const PciLocation& gpu_side() const {
+    return data_direct ? *data_direct : location;
+  }
   /// False only when every port is known to be down.
   [[nodiscard]] bool usable() const;
   /// The rate of its fastest port that is not down.

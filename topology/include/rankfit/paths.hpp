@@ -9,17 +9,6 @@
 
 namespace rankfit {
 
-/// Best first, with NCCL's names.
-enum class PathType {
-  pix,  ///< through one PCIe switch at most
-  pxb,  ///< through several switches
-  phb,  ///< through the CPU, inside one NUMA node
-  sys,  ///< across NUMA nodes
-  dis,  ///< a NUMA node is unknown; still usable
-};
-
-RANKFIT_API std::string_view to_string(PathType type);
-
 struct Path {
   PathType type = PathType::dis;
   int mbps = 0;           ///< megabytes a second over the slowest link; 0 if one is unreadable
@@ -44,10 +33,11 @@ struct NicPath {
   Path path;
 };
 
-/// The NICs that count by default, which are of one fabric: the fastest, or the first in Fabric's
-/// order where one has no known rate. Plain Ethernet counts only where there is no other. Left out
-/// are NICs that are down, have at most half the fabric's best rate, or manage NVSwitches, and the
-/// virtual functions of a NIC that counts.
+/// The NICs that count by default, which are of one fabric. A fabric is ruled out if another can
+/// carry four times as much in all. Of the rest it is the fastest, or the first in Fabric's order
+/// where one has no known rate. Plain Ethernet counts only where there is no other. Left out are
+/// NICs that are down, have at most half the fabric's best rate or a far narrower PCIe link,
+/// or manage NVSwitches, and the virtual functions of a NIC that counts.
 RANKFIT_API std::vector<const Nic*> default_nics(const Topology& topology);
 
 /// The default NIC with the best path from the CPU memory of one NUMA node, or of any.

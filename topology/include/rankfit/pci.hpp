@@ -46,6 +46,23 @@ struct PciHop {
   PciLink link;
 };
 
+/// Best first, with NCCL's names.
+enum class PathType {
+  pix,  ///< through one PCIe switch at most
+  pxb,  ///< through several switches
+  phb,  ///< through the CPU, inside one NUMA node
+  sys,  ///< across NUMA nodes
+  dis,  ///< a NUMA node is unknown; still usable
+};
+
+RANKFIT_API std::string_view to_string(PathType type);
+
+/// The type of a path as a source states it, where the bridges that it names do not imply that.
+struct StatedPath {
+  PciAddress to;
+  PathType type = PathType::dis;
+};
+
 /// Where a device sits. A source gives `numa`, `near_cpus`, both or neither, and Topology
 /// completes them.
 struct PciLocation {
@@ -54,6 +71,10 @@ struct PciLocation {
   std::optional<int> numa;    ///< the NUMA node with CPUs that it is local to, if just one
   CpuSet near_cpus;           ///< as exact as the source knows (an L3, say); empty if unknown
   CpuSet local_cpus;          ///< set by Topology: `near_cpus` widened to whole NUMA nodes
+  /// Megabytes a second over NVLink-C2C, which takes the data between a GPU and its Grace processor
+  /// in place of PCIe; 0 without it. Topology sets it for the models that it knows.
+  int c2c_mbps = 0;
+  std::vector<StatedPath> stated_paths;  ///< one of a path's two ends is enough
 
   [[nodiscard]] const PciAddress& address() const { return chain.front().address; }
 };

@@ -45,6 +45,8 @@ struct MachineFacts {
   std::vector<Accelerator> other_accelerators;
   /// Devices that a hint file places without saying what they are.
   std::vector<PciLocation> unidentified_devices;
+  /// What the reader had to make up or guess, in words for the user. Plans repeat it.
+  std::vector<std::string> assumptions;
 };
 
 struct Core {
@@ -100,7 +102,7 @@ class RANKFIT_API Topology {
 
   /// The direct link between two GPUs, if any. GPUs on NVSwitches are all linked. So are the
   /// partitions of one device, at a higher rate than any other link, which is nominal if the source
-  /// gives none.
+  /// gives none. MIG instances have no links.
   [[nodiscard]] std::optional<GpuLink> link(const GpuId& from, const GpuId& to) const;
   /// That link's megabytes a second in one direction; 0 without one, and from a GPU to itself.
   [[nodiscard]] int link_mbps(const GpuId& from, const GpuId& to) const;
