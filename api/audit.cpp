@@ -63,7 +63,7 @@ std::optional<JobReport> audit_job(Communicator& job, const Call& call, const Au
   };
   std::optional<JobReport> report =
       collect_report(job, sources.machine(), observe, request, drawing_for(call.given));
-  if (report) describe_launch(*report, rank.launcher, environment, command);
+  if (report) describe_launch(*report, rank.launcher, environment, command, rank.has_joined_mpi);
   return report;
 }
 

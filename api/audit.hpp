@@ -15,6 +15,7 @@ namespace rankfit::api {
 struct AuditedRank {
   int number = 0;  ///< in the job, of which a Communicator may have only one node
   Launcher launcher;
+  bool has_joined_mpi = false;  ///< the Communicator is then the whole job's
   std::string written_by_mpi_init;
   /// Reads the mask of each OpenMP thread. It is empty in a program without OpenMP.
   std::function<std::vector<CpuSet>()> thread_masks;

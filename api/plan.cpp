@@ -77,14 +77,15 @@ PlannedJob plan_on(std::vector<HostEntry> hosts, bool are_named, std::optional<i
 }
 
 PlannedJob plan_workers(const Call& call, std::optional<int> count) {
-  return plan_in_this_process(call, [&](RankSources& sources, const PlaceOptions& options) {
+  return plan_in_this_process(call, [&](RankSources& sources, PlaceOptions options) {
+    stay_inside_outer_run(this_process(), "", sources, options);
     return rankfit::plan_workers(sources, count, options);
   });
 }
 
 PlacedRank place_near(const Call& call, std::string_view gpu) {
   const auto near = [&](RankSources& sources, const PlaceOptions& options) {
-    return plan_near(sources, gpu, options);
+    return plan_near(sources, gpu, options, hides_gpus(process_environment()));
   };
   return plan_in_this_process(call, near).placed_rank(0);
 }

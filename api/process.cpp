@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 #include <filesystem>
+#include <rankfit/apply.hpp>
 #include <rankfit/testing/sources.hpp>
 
 #include "backends/device_source/live/child_devices.hpp"
@@ -15,6 +16,7 @@
 #include "base/posix/process_environment.hpp"
 #include "base/text.hpp"
 #include "core/job/workers.hpp"
+#include "core/launch/slurm.hpp"
 #include "formats/site/site_file.hpp"
 #include "formats/site/user_options.hpp"
 
@@ -54,7 +56,12 @@ RankSources::AskDevices devices_of(const Call& call, const std::optional<Topolog
     };
   return [&scan, query = call.gpu_query,
           interrupted = call.interrupted](std::optional<Vendor> vendor) {
-    const MachineFiles files("/", process_environment(), &scan);
+    Environment environment = process_environment();
+    if (query == GpuQuery::files_only) environment.emplace("CUDA_DEVICE_ORDER", "PCI_BUS_ID");
+    const MachineFiles files("/", std::move(environment), &scan);
+    if (query == GpuQuery::files_only)
+      return gpus_from_files(files, vendor)
+          .value_or(VisibleGpus{.detail = "only a driver could tell"});
     if (query == GpuQuery::helper) return discover_gpus_in_child(files, vendor, interrupted);
     return discover_gpus(
         files, query == GpuQuery::driver ? DeviceDiscovery::driver : DeviceDiscovery::files_first,
@@ -62,19 +69,40 @@ RankSources::AskDevices devices_of(const Call& call, const std::optional<Topolog
   };
 }
 
+std::vector<int> bound_memory() try {
+  MemoryBinding memory = linux_binder()->memory();
+  return std::move(memory.nodes);
+} catch (const Error&) {
+  return {};  // Containers often forbid the question.
+}
+
 }  // namespace
 
 StartedProcess this_process() {
-  return {host_name(), ::getpid(), process_environment(), process_ancestry};
+  return {host_name(), ::getpid(), process_environment(), process_ancestry, bound_memory()};
+}
+
+Defaults read_user_options(const Environment& environment) {
+  const auto text = lookup(environment, "RANKFIT_OPTIONS");
+  return text ? parse_user_options(std::string(*text)) : Defaults();
 }
 
 DefaultSources read_defaults(const Environment& environment) {
-  DefaultSources defaults;
+  DefaultSources defaults{.owner = slurm::job_owner(environment)};
+  if (defaults.owner.user.empty()) defaults.owner.user = lookup(environment, "USER").value_or("");
   if (const auto path = find_site_file(environment))
     defaults.site =
         parse_site_file(in_context(printable(*path), [&] { return read_text_file(*path); }), *path);
-  if (const auto text = lookup(environment, "RANKFIT_OPTIONS"))
-    defaults.user = parse_user_options(std::string(*text));
+  defaults.user = read_user_options(environment);
+  return defaults;
+}
+
+DefaultSources read_defaults_of_rank(const Environment& environment) {
+  DefaultSources defaults = read_defaults(environment);
+  // What srun was told is not for the ranks of a launcher that it started.
+  if (slurm::is_task(environment) &&
+      detect_launcher(environment, process_ancestry).kind == LauncherKind::slurm)
+    defaults.launcher = slurm::requests(environment);
   return defaults;
 }
 

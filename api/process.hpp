@@ -14,6 +14,7 @@ namespace rankfit::api {
 
 /// How a process learns which GPUs it sees.
 enum class GpuQuery {
+  files_only,   ///< no driver starts, and CUDA is taken to count in PCI order
   files_first,  ///< for a program that is still to be started
   driver,       ///< for one that hands the ordinal to its runtime, and has no need to fork
   helper,       ///< as `driver`, without starting one in this process
@@ -28,8 +29,13 @@ struct Call {
 
 StartedProcess this_process();
 
+Defaults read_user_options(const Environment& environment);
+
 /// The site's file and RANKFIT_OPTIONS.
 DefaultSources read_defaults(const Environment& environment);
+
+/// The same, and what the user told the launcher of this process.
+DefaultSources read_defaults_of_rank(const Environment& environment);
 
 /// This process on this machine, or one that holds all of a `described` machine.
 class OwnSources {

@@ -21,7 +21,7 @@ StartedProcess as_before_prolog(StartedProcess process) {
 }
 
 void place_process(const Settings& given, const StartedProcess& process, Run& run) {
-  const DefaultSources all_defaults = read_defaults(process.inherited);
+  const DefaultSources all_defaults = read_defaults_of_rank(process.inherited);
   std::optional<Topology> described;
   if (const std::string source = given.with(all_defaults.user)->topology; !source.empty())
     described = chosen_topology(source, Links::read);
@@ -32,16 +32,16 @@ void place_process(const Settings& given, const StartedProcess& process, Run& ru
       given);
   run.settings = given.with(defaults);
 
-  const auto take_farm_slot = [&](const std::string& farm, int slots) {
-    SlotRequest request{farm, slots,
-                        std::string(lookup(process.inherited, "RANKFIT_FARM_DIR").value_or(""))};
+  const auto take_slot = [&](const std::string& farm, int slots) {
+    FarmSlotRequest request{
+        farm, slots, std::string(lookup(process.inherited, "RANKFIT_FARM_DIR").value_or(""))};
     // A default timeout is meant for a job's ranks. It must not end tasks that wait for their turn.
     if (given->timeout_seconds) request.timeout = std::chrono::seconds(*given->timeout_seconds);
-    return take_slot(request);
+    return take_farm_slot(request);
   };
   const RunDecision decision =
       run.settings->farm_slots
-          ? decide_in_farm(process, sources, given, defaults, take_farm_slot)
+          ? decide_in_farm(process, sources, given, defaults, take_slot)
           : decide_run(connect_node_ranks(*run.settings), process, sources, given, defaults);
   if (const Settings& settings = decision.settings; !settings->dry_run) {
     run.shortfalls = rankfit::apply(decision.plan.ranks.at(decision.own),

@@ -16,11 +16,13 @@ if(RANKFIT_WITH_MPI)
   add_subdirectory(show/helper)
 endif()
 
-# The script finds the command from its own place, so that the installed tree can be moved.
-set(helpers_to_command ../../rankfit)
-configure_file(prolog/task-prolog.sh ${PROJECT_BINARY_DIR}/libexec/rankfit/task-prolog @ONLY)
-file(RELATIVE_PATH helpers_to_command ${CMAKE_INSTALL_FULL_LIBEXECDIR}/rankfit
-     ${CMAKE_INSTALL_FULL_BINDIR}/rankfit)
-configure_file(prolog/task-prolog.sh task-prolog @ONLY)
-install(PROGRAMS ${CMAKE_CURRENT_BINARY_DIR}/task-prolog
-        DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/rankfit)
+# The scripts find the command from their own place, so that the installed tree can be moved.
+foreach(script site-prolog task-prolog)
+  set(helpers_to_command ../../rankfit)
+  configure_file(prolog/${script}.sh ${PROJECT_BINARY_DIR}/libexec/rankfit/${script} @ONLY)
+  file(RELATIVE_PATH helpers_to_command ${CMAKE_INSTALL_FULL_LIBEXECDIR}/rankfit
+       ${CMAKE_INSTALL_FULL_BINDIR}/rankfit)
+  configure_file(prolog/${script}.sh ${script} @ONLY)
+  install(PROGRAMS ${CMAKE_CURRENT_BINARY_DIR}/${script}
+          DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/rankfit)
+endforeach()

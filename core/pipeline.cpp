@@ -63,7 +63,9 @@ DecidedNode decide_for(RankList ranks, const RankSources& sources, const PlaceOp
 }
 
 NodeOutcome outcome_of(DecidedNode node) {
-  NodeOutcome outcome;
+  const Topology& topology = node.request.topology;
+  NodeOutcome outcome{.pool_cores = static_cast<int>(topology.cores_of(node.decision.pool).size())};
+  if (topology.knows_cores()) outcome.threads_per_core = topology.cores().front().cpus.size();
   for (const Placement& rank : node.decision.ranks) {
     RankFacts& facts = outcome.facts.emplace_back(node.request.ranks[rank.local_rank]);
     facts.rank = rank.rank;

@@ -13,6 +13,8 @@ struct NodeOutcome {
   Plan plan;
   /// For each rank, the options that would ask for what it got, as to_line() writes them.
   std::vector<std::string> options;
+  int pool_cores = 0;  ///< those that were there to hand out
+  int threads_per_core = 1;
 };
 
 /// The findings that name this rank. Those that name none go to the plan's first rank.

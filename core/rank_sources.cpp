@@ -1,10 +1,27 @@
 #include "core/rank_sources.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "topology/visible_gpus.hpp"
 
 namespace rankfit {
+namespace {
+
+/// Memory without CPUs counts as beside the nearest that has some.
+CpuSet cpus_beside(const Topology& topology, const std::vector<int>& memory_nodes) {
+  std::vector<int> ids = memory_nodes;
+  for (const NumaNode& node : topology.facts().numa_nodes) {
+    if (node.nearest && std::ranges::count(memory_nodes, node.id) > 0) ids.push_back(*node.nearest);
+  }
+  CpuSet cpus;
+  for (const NumaNode& node : topology.facts().numa_nodes) {
+    if (std::ranges::count(ids, node.id) > 0) cpus |= node.cpus;
+  }
+  return cpus;
+}
+
+}  // namespace
 
 RankSources::RankSources(const TopologySource& machine, AskDevices ask)
     : machine_(machine), ask_(std::move(ask)) {}
@@ -21,10 +38,15 @@ Topology RankSources::topology(bool with_links) const {
 ProcessFacts RankSources::process() {
   if (!process_) process_ = machine_.process();
   ProcessFacts process = *process_;
-  const CpuSet reachable = process.allowed & outer_cpus_.value_or(CpuSet());
-  if (reachable.empty()) return process;  // Or it has been moved to another cpuset since.
-  process.allowed = reachable;
-  if (!reachable.includes(process.cpus)) process.cpus = reachable;
+  // None is reachable if the process has been moved to another cpuset since.
+  if (const CpuSet reachable = process.allowed & outer_cpus_.value_or(CpuSet());
+      !reachable.empty()) {
+    process.allowed = reachable;
+    if (!reachable.includes(process.cpus)) process.cpus = reachable;
+  }
+  if (memory_nodes_.empty()) return process;
+  const CpuSet beside = cpus_beside(topology(), memory_nodes_);
+  if (beside.includes(process.cpus)) process.allowed = process.allowed & beside;
   return process;
 }
 

@@ -33,6 +33,10 @@ class RankSources {
   /// does. Such a rank is taken to hold these CPUs, which the outer run gave, instead.
   void confine_to(std::optional<CpuSet> cpus) { outer_cpus_ = std::move(cpus); }
 
+  /// A rank whose memory is bound to these NUMA nodes, and that runs beside them, is not moved
+  /// away.
+  void stay_beside(std::vector<int> memory_nodes) { memory_nodes_ = std::move(memory_nodes); }
+
  private:
   MachineReadOnce machine_;
   AskDevices ask_;
@@ -41,6 +45,7 @@ class RankSources {
   std::map<std::optional<Vendor>, VisibleGpus> devices_;
   VisibleGpus last_devices_;
   std::optional<CpuSet> outer_cpus_;
+  std::vector<int> memory_nodes_;
 };
 
 }  // namespace rankfit

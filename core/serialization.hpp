@@ -42,7 +42,8 @@ void serialize(Archive& archive, VisibleGpu& gpu) {
 
 template <class Archive>
 void serialize(Archive& archive, VisibleGpus& devices) {
-  archive(devices.state, devices.gpus, devices.detail, devices.denied);
+  archive(devices.state, devices.gpus, devices.detail, devices.denied, devices.is_behind_mps,
+          devices.is_complete);
 }
 
 template <class Archive>
@@ -84,7 +85,7 @@ void serialize(Archive& archive, PlacedNic& nic) {
 template <class Archive>
 void serialize(Archive& archive, Placement& rank) {
   archive(rank.rank, rank.host, rank.local_rank, rank.cpus, rank.numa, rank.gpus, rank.nics,
-          rank.findings, rank.memory_nodes, rank.hbm_nodes, rank.cores);
+          rank.findings, rank.memory_nodes, rank.hbm_nodes, rank.cores, rank.thread_limit);
 }
 
 template <class Archive>
@@ -94,7 +95,8 @@ void serialize(Archive& archive, Plan& plan) {
 
 template <class Archive>
 void serialize(Archive& archive, NodeOutcome& outcome) {
-  archive(outcome.facts, outcome.plan, outcome.options);
+  archive(outcome.facts, outcome.plan, outcome.options, outcome.pool_cores,
+          outcome.threads_per_core);
 }
 
 }  // namespace rankfit

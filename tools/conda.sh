@@ -14,12 +14,17 @@ declare -A conda_packages=(
   [python-oldest]="python=3.9"
 )
 
+# Only ./dev release needs these, so their tests create them.
+declare -A conda_release_packages=(
+  [frameworks]="pytorch-cpu lightning accelerate numpy python=3.13"
+)
+
 # conda_environment NAME [PACKAGE...]: prints the prefix of an environment with these packages, by
-# default those that the table above gives for NAME. Without micromamba it says so and returns 77,
+# default those that the tables above give for NAME. Without micromamba it says so and returns 77,
 # the status of a skipped test.
 conda_environment() {
   local name=$1 packages=("${@:2}") prefix
-  ((${#packages[@]} > 0)) || read -ra packages <<<"${conda_packages[$name]}"
+  ((${#packages[@]} > 0)) || read -ra packages <<<"${conda_packages[$name]:-${conda_release_packages[$name]}}"
   prefix=$conda_cache/$name-$(cksum <<<"${packages[*]}" | cut -d' ' -f1)
   if [[ ! -e $prefix/.complete ]]; then
     if ! hash micromamba 2>/dev/null; then
@@ -38,7 +43,7 @@ conda_environment() {
   echo "$prefix"
 }
 
-# Creates every environment of the table, so that no test spends its time limit on downloads.
+# Creates every environment of the first table, so that no test spends its time limit on downloads.
 conda_environments() {
   local name
   for name in "${!conda_packages[@]}"; do

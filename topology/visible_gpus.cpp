@@ -46,7 +46,8 @@ std::optional<Vendor> vendor_of(const TopologySource& machine, const std::vector
   if (gpus.empty()) return std::nullopt;
   const Topology topology = machine.topology();
   for (const Gpu& gpu : topology.facts().gpus) {
-    if (gpu.id.pci == gpus.front().pci && gpu.vendor != topology.gpus().front().vendor) return gpu.vendor;
+    if (gpu.id.pci == gpus.front().pci && gpu.vendor != topology.gpus().front().vendor)
+      return gpu.vendor;
   }
   return std::nullopt;
 }

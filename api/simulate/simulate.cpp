@@ -42,7 +42,7 @@ Plan simulate(std::span<const ScenarioNode> nodes, const Settings& given,
     std::unique_ptr<Settings> own;
     if (!role.rank->asked.empty()) (own = std::make_unique<Settings>(given))->set(role.rank->asked);
     job.ranks[ranks.rank()] =
-        place_job(ranks, sources, own ? *own : given, [&] { return defaults; });
+        place_job(ranks, sources, own ? *own : given, [&] { return DefaultSources(defaults); });
   });
 
   FindingSet findings;

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <rankfit/apply.hpp>
 #include <set>
 
@@ -44,13 +45,17 @@ void apply_cpus(Binder& binder, const Placement& placement, Applied& applied) {
                     "unset OMP_PLACES and OMP_PROC_BIND, or start the program with rankfit run",
                     to_string(stray))));
   }
-  if (const auto threads = binder.openmp_threads(); threads > applied.cpus.size()) {
+  if (const auto threads = binder.openmp_threads();
+      threads >
+      std::min(applied.cpus.size(), placement.thread_limit.value_or(applied.cpus.size()))) {
     applied.findings.push_back(finding_for(
         "openmp-oversubscribes", {placement.rank},
         fmt::format("OpenMP will start {} threads on {}; call omp_set_num_threads({}), or set "
                     "OMP_NUM_THREADS",
-                    *threads, counted(applied.cpus.size(), "CPU"),
-                    placement.cores > 0 ? placement.cores : applied.cpus.size())));
+                    *threads,
+                    counted(applied.cpus.size(), "CPU") +
+                        (placement.thread_limit ? " under a CPU quota" : ""),
+                    placement.cores > 0 ? placement.threads() : applied.cpus.size())));
   }
 }
 
@@ -110,7 +115,7 @@ std::string_view to_string(MemoryPolicy policy) {
 
 Applied apply(Binder& binder, const Placement& placement, const ApplyOptions& options) {
   if (options.bind_cpus && placement.cpus.empty()) refuse("the placement has no CPUs to bind to");
-  Applied applied{.cores = placement.cores};
+  Applied applied{.cores = placement.threads()};
   if (options.bind_cpus) apply_cpus(binder, placement, applied);
   if (options.memory != MemoryPolicy::none) {
     apply_memory(binder, placement, options.memory, applied);

@@ -9,10 +9,13 @@
 #include <algorithm>
 #include <csignal>
 #include <set>
+#include <thread>
+#include <utility>
 #include <vector>
 
 #include "backends/process/ancestry.hpp"
 #include "backends/process/proc_files.hpp"
+#include "backends/topology_source/sysfs/tree.hpp"
 #include "base/digest.hpp"
 #include "base/posix/descriptor.hpp"
 #include "base/posix/descriptor_limit.hpp"
@@ -69,19 +72,68 @@ Descriptor open_own_file(const std::string& path) {
   return Descriptor();
 }
 
-/// The lock lasts until the descriptor is closed.
-Descriptor lock_slot_list(const std::string& folder) {
+using Clock = std::chrono::steady_clock;
+
+struct SlotList {
+  Descriptor file;
+  std::string folder;
+};
+
+/// The lock lasts until the descriptor is closed. There is no list if `deadline` passes first.
+std::optional<SlotList> lock_slot_list(const std::string& folder,
+                                       std::optional<Clock::time_point> deadline) {
   const std::string name = slot_list_name();
-  Descriptor file = open_own_file((folder.empty() ? "/dev/shm" : folder) + '/' + name);
-  if (!file && folder.empty()) file = open_own_file("/tmp/" + name);
-  if (!file) {
+  const std::string first_choice = folder.empty() ? "/dev/shm" : folder;
+  SlotList list{open_own_file(first_choice + '/' + name), first_choice};
+  if (!list.file && folder.empty()) list = {open_own_file("/tmp/" + name), "/tmp"};
+  if (!list.file) {
     const int cause = errno;
     fail_to(fmt::format("keep the farm's slots in {}; RANKFIT_FARM_DIR names another folder",
                         folder.empty() ? "/dev/shm or /tmp" : in_quotes(folder)),
             cause);
   }
-  if (::flock(file.get(), LOCK_EX) != 0) fail_to("lock the list of the farm's slots");
-  return file;
+  while (::flock(list.file.get(), deadline ? LOCK_EX | LOCK_NB : LOCK_EX) != 0) {
+    if (errno != EWOULDBLOCK && errno != EINTR) fail_to("lock the list of the farm's slots");
+    if (deadline && Clock::now() >= *deadline) return std::nullopt;
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
+  return list;
+}
+
+// The list may be removed while tasks run, as systemd does at logout. So a task also carries a
+// mark, which survives exec, closed descriptors and a new environment. It is the soft limit on file
+// locks, which Linux has not enforced since version 2.4.25. The task's children inherit it, but it
+// names the task itself.
+constexpr rlim_t slot_bits = 0xfffff;
+
+rlim_t mark_of(const SlotHolder& holder) {
+  constexpr rlim_t far_above_any_real_limit = rlim_t{1} << 62;
+  const rlim_t name =
+      digest(fmt::format("{} {} {}", holder.farm, holder.pid, holder.start_time)) >> 2;
+  return far_above_any_real_limit | (name & ~slot_bits) | static_cast<rlim_t>(holder.slot);
+}
+
+/// It returns the limit that was replaced.
+rlim_t set_mark(rlim_t mark) {
+  rlimit limit{};
+  ::getrlimit(RLIMIT_LOCKS, &limit);
+  const rlim_t before = std::exchange(limit.rlim_cur, mark);
+  ::setrlimit(RLIMIT_LOCKS, &limit);
+  return before;
+}
+
+std::vector<SlotHolder> marked_holders(const std::string& farm) {
+  std::vector<SlotHolder> holders;
+  for (const int pid : sysfs::Tree().numbered("proc", "")) {
+    rlimit limit{};
+    if (::prlimit(pid, RLIMIT_LOCKS, nullptr, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
+      continue;
+    const std::optional<ProcessStatus> status = process_status(pid);
+    if (!status || status->has_ended) continue;
+    SlotHolder holder{farm, static_cast<int>(limit.rlim_cur & slot_bits), pid, status->start_time};
+    if (mark_of(holder) == limit.rlim_cur) holders.push_back(std::move(holder));
+  }
+  return holders;
 }
 
 /// A task that was killed while it wrote the list may have left part of a line.
@@ -99,14 +151,18 @@ std::vector<SlotHolder> running_holders(const Descriptor& list) {
   return holders;
 }
 
-void write_holders(const Descriptor& list, const std::vector<SlotHolder>& holders) {
+void write_holders(const SlotList& list, const std::vector<SlotHolder>& holders) {
   std::string text;
   for (const SlotHolder& holder : holders) {
     text += fmt::format("{} {} {} {}\n", holder.farm, holder.slot, holder.pid, holder.start_time);
   }
-  ::lseek(list.get(), 0, SEEK_SET);
-  write_all(list.get(), text, "the list of the farm's slots");
-  if (::ftruncate(list.get(), std::ssize(text)) != 0) fail_to("write the list of the farm's slots");
+  const int file = list.file.get();
+  ::lseek(file, 0, SEEK_SET);
+  const std::string what =
+      fmt::format("the farm's slots in {}, for which RANKFIT_FARM_DIR names another folder",
+                  in_quotes(list.folder));
+  write_all(file, text, what);
+  if (::ftruncate(file, std::ssize(text)) != 0) fail_to("write " + what);
 }
 
 /// Returns as soon as one of the processes ends, and now and then anyway.
@@ -130,10 +186,13 @@ void wait_for_an_end(const std::vector<int>& pids) {
 }
 
 /// Takes a slot, or else fills `in_the_way` with the processes that hold them.
-std::optional<int> try_to_take_slot(const SlotRequest& request, SlotHolder own,
+std::optional<int> try_to_take_slot(const SlotList& list, int slots, SlotHolder own,
                                     std::vector<int>& in_the_way) {
-  const Descriptor list = lock_slot_list(request.folder);
-  std::vector<SlotHolder> holders = running_holders(list);
+  std::vector<SlotHolder> holders = running_holders(list.file);
+  // A list that has any of the farm's tasks has them all.
+  if (std::ranges::count(holders, own.farm, &SlotHolder::farm) == 0) {
+    for (SlotHolder& holder : marked_holders(own.farm)) holders.push_back(std::move(holder));
+  }
   std::set<int> taken;
   for (const SlotHolder& holder : holders) {
     if (holder.farm != own.farm) continue;
@@ -142,27 +201,42 @@ std::optional<int> try_to_take_slot(const SlotRequest& request, SlotHolder own,
     in_the_way.push_back(holder.pid);
   }
   while (taken.contains(own.slot)) ++own.slot;
-  if (own.slot >= request.slots) return std::nullopt;
+  if (own.slot >= slots) return std::nullopt;
   holders.push_back(own);
   write_holders(list, holders);
-  return own.slot;
+
+  // Whoever makes a new list after this check will see the mark.
+  const rlim_t before = set_mark(mark_of(own));
+  if (struct stat status{}; ::fstat(list.file.get(), &status) != 0 || status.st_nlink > 0)
+    return own.slot;
+  set_mark(before);
+  in_the_way.clear();
+  return std::nullopt;
 }
 
 }  // namespace
 
-int take_slot(const SlotRequest& request) {
+int take_farm_slot(const FarmSlotRequest& request) {
   const std::optional<ProcessStatus> status = process_status(::getpid());
   if (!status) fail(ErrorKind::system, "a farm needs /proc, to tell which tasks have ended");
   const SlotHolder own{hex_digest(request.farm), 0, ::getpid(), status->start_time};
-  const auto start = std::chrono::steady_clock::now();
+  std::optional<Clock::time_point> deadline;
+  if (request.timeout) deadline = Clock::now() + *request.timeout;
+  const auto seconds = request.timeout.value_or(std::chrono::seconds()).count();
   while (true) {
     std::vector<int> in_the_way;
-    if (const auto slot = try_to_take_slot(request, own, in_the_way)) return *slot;
-    if (request.timeout && std::chrono::steady_clock::now() - start >= *request.timeout) {
-      fail(ErrorKind::system, "none of the farm's {} became free within {} s",
-           counted(request.slots, "slot"), request.timeout->count());
+    {
+      const std::optional<SlotList> list = lock_slot_list(request.folder, deadline);
+      if (!list)
+        fail(ErrorKind::system, "another process kept the list of the farm's slots locked for {} s",
+             seconds);
+      if (const auto slot = try_to_take_slot(*list, request.slots, own, in_the_way)) return *slot;
     }
-    wait_for_an_end(in_the_way);
+    if (deadline && Clock::now() >= *deadline) {
+      fail(ErrorKind::system, "none of the farm's {} became free within {} s",
+           counted(request.slots, "slot"), seconds);
+    }
+    if (!in_the_way.empty()) wait_for_an_end(in_the_way);
   }
 }
 

@@ -7,7 +7,7 @@
 
 namespace rankfit {
 
-struct SlotRequest {
+struct FarmSlotRequest {
   std::string farm;  ///< any text that the farm's tasks share with no other farm's
   int slots = 1;
   std::string folder;  ///< for the user's list of taken slots; by default /dev/shm, else /tmp
@@ -16,6 +16,6 @@ struct SlotRequest {
 
 /// Takes the lowest free slot of a farm, and waits while there is none. The slot is this process's
 /// until it ends, whatever it executes and whichever descriptors it closes.
-int take_slot(const SlotRequest& request);
+int take_farm_slot(const FarmSlotRequest& request);
 
 }  // namespace rankfit

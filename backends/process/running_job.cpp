@@ -7,6 +7,7 @@
 #include "backends/device_source/procfs/other_process.hpp"
 #include "backends/process/ancestry.hpp"
 #include "backends/process/other_processes.hpp"
+#include "backends/topology_source/sysfs/cgroup.hpp"
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "core/audit/find_ranks.hpp"
@@ -144,7 +145,8 @@ RunningJob read_running_job(const RunningJobSource& source, const Topology& mach
   std::vector<RankReport> ranks = reader.observe(found);
   if (ranks.empty()) refuse("the job's processes on {} ended before they were read", host_name());
   const FoundRank& first = found.ranks.front();
-  return {std::move(ranks), std::move(found.notes), first.launcher, reader.environment_of(first)};
+  return {std::move(ranks), std::move(found.notes), first.launcher, reader.environment_of(first),
+          sysfs::cgroup_quota(sysfs::Tree(source.root), std::to_string(first.pids.front()))};
 }
 
 }  // namespace rankfit

@@ -1,30 +1,11 @@
 // bench_run RANKFIT: the time from starting a wrapper around `true` to its end.
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <cstdio>
 #include <cstdlib>
 #include <stdexcept>
-#include <string>
-#include <vector>
 
-#include "base/posix/argument_vector.hpp"
+#include "benchmarks/support/process.hpp"
 #include "benchmarks/support/timings.hpp"
-
-namespace {
-
-void run_to_its_end(std::vector<std::string> words) {
-  const std::vector<char*> arguments = rankfit::argument_vector(words);
-  pid_t child = 0;
-  int status = 0;
-  if (::posix_spawnp(&child, arguments[0], nullptr, nullptr, arguments.data(), ::environ) != 0 ||
-      ::waitpid(child, &status, 0) != child || status != 0) {
-    throw std::runtime_error(words.front() + " failed");
-  }
-}
-
-}  // namespace
 
 int main(int argc, char** argv) try {
   using namespace rankfit::benchmarks;

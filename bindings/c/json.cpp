@@ -12,6 +12,7 @@ std::string placement_json(const RankfitPlacement& handle) {
   const Placement& placement = handle.rank.placement;
   Document rank = to_document(placement);
   rank["cores"] = placement.cores;
+  rank["threads"] = placement.threads();
   rank["hbm_nodes"] = placement.hbm_nodes;
   for (std::size_t index = 0; index < placement.gpus.size(); ++index) {
     rank["gpus"][index]["vendor"] = to_string(placement.gpus[index].vendor);

@@ -1,7 +1,7 @@
 #include "bindings/c/topology.hpp"
 
-#include "formats/documents/topo_document.hpp"
 #include "api/machine/chosen_topology.hpp"
+#include "formats/documents/topo_document.hpp"
 #include "formats/svg/machine_svg.hpp"
 
 using namespace rankfit;

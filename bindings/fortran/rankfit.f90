@@ -43,7 +43,8 @@ module rankfit
     type(rankfit_finding), allocatable :: findings(:)
     character(:), allocatable :: error_message
     type(c_ptr), private :: handle = c_null_ptr
-    integer :: cores = 0  ! how many cores the CPUs are on: the argument for omp_set_num_threads
+    integer :: cores = 0  ! how many cores the CPUs are on
+    integer :: threads = 0  ! the cores, within a CPU quota: the argument for omp_set_num_threads
   end type
 
   ! Each is spelt out, as gfortran 12 miscompiles these calls through a shared abstract interface.
@@ -72,6 +73,10 @@ module rankfit
       import
       type(c_ptr), value :: options
     end subroutine
+    integer(c_int) function c_thread_count(handle) bind(c, name='rankfit_thread_count')
+      import
+      type(c_ptr), value :: handle
+    end function
     integer(c_int) function c_core_count(handle) bind(c, name='rankfit_core_count')
       import
       type(c_ptr), value :: handle
@@ -265,6 +270,7 @@ contains
     copy%handle = handle
     copy%local_rank = c_local_rank(handle)
     copy%cores = c_core_count(handle)
+    copy%threads = c_thread_count(handle)
     copy%cpus = [(c_cpu(handle, i), i = 0, c_cpu_count(handle) - 1)]
     copy%numa = [(c_numa(handle, i), i = 0, c_numa_count(handle) - 1)]
     call copy_text(c_error_message(handle), copy%error_message)

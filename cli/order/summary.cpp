@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "formats/order/order_output.hpp"
 #include "base/text.hpp"
 #include "cli/output/table.hpp"
+#include "formats/order/order_output.hpp"
 
 namespace rankfit::cli {
 namespace {

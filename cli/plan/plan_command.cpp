@@ -22,7 +22,16 @@ std::string cpu_binding_for(const Settings& given, const std::vector<Host>& host
 
 std::string render_for_launcher(const Settings& given, const std::vector<Host>& hosts,
                                 const Plan& job) {
-  if (given->format == "slurm") return as_srun_options(job, hosts);
+  if (given->format == "slurm") {
+    std::string line = as_srun_options(job, hosts);
+    if (job.ranks.size() > 1 && !job.ranks.front().gpus.empty()) {
+      complain(
+          "note: where Slurm confines devices, --gpu-bind keeps ranks from one another's GPUs, "
+          "which "
+          "breaks CUDA IPC; from Slurm 23.11, add --gres-flags=allow-task-sharing");
+    }
+    return line;
+  }
   std::string text = cpu_binding_for(given, hosts, job);
   if (given->format == "rankfile" && given->nodes > 1) {
     complain(

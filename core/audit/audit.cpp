@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "core/audit/finding_set.hpp"
 #include "core/audit/reference.hpp"
+#include "core/node/quota.hpp"
 
 namespace rankfit {
 namespace {
@@ -26,14 +27,15 @@ Score score_of(const Topology& topology, std::span<const Placement> ranks) {
           .busy_gpus = static_cast<int>(gpu_loads(ranks).size())};
 }
 
-/// The same programs, running where `placed` says: with their threads spread over their CPUs, their
-/// memory beside those, and on the NICs that they were given.
+/// The same programs, running where `placed` says: with the threads that their quota allows spread
+/// over their CPUs, their memory beside those, and on the NICs that they were given.
 std::vector<RankState> moved_to(std::span<const Placement> placed,
                                 std::span<const RankState> states) {
   std::vector<RankState> moved(states.size());
   for (const Placement& rank : placed) {
     RankState& state = moved[rank.local_rank];
-    state.threads.assign(states[rank.local_rank].threads.size(), rank.cpus);
+    const auto threads = static_cast<int>(states[rank.local_rank].threads.size());
+    state.threads.assign(std::min(threads, rank.thread_limit.value_or(threads)), rank.cpus);
     state.allowed_memory = states[rank.local_rank].allowed_memory;
     for (const PlacedNic& nic : rank.nics) state.nics.push_back(nic.name);
   }
@@ -76,11 +78,12 @@ NodeAudit audit_node(const Topology& topology, std::span<const RankState> ranks,
   }
 
   const CpuSet pool = decision.pool.empty() ? node.reach : decision.pool;
+  const bool shares_cpus = shares_cpus_with_strangers(request);
   const Faults now = check({node.request, node.ranks, node.gpus, pool, Stage::observed, ranks,
-                            options.several_nodes, is_as_planned, activity});
+                            options.several_nodes, is_as_planned, shares_cpus, activity});
   const Faults best =
       check({request, decision.ranks, node.gpus, pool, Stage::observed,
-             moved_to(decision.ranks, ranks), options.several_nodes, is_as_planned});
+             moved_to(decision.ranks, ranks), options.several_nodes, is_as_planned, shares_cpus});
 
   Audit result{.now = score_of(topology, node.ranks),
                .assumed_modulo = node.assumed_modulo,

@@ -24,6 +24,8 @@ struct PlacedNode {
   /// The running ranks are just where the plan for their requests puts them, and have its
   /// distances.
   bool is_as_planned = false;
+  bool shares_cpus =
+      false;  ///< with strangers, so that its ranks are right to hold whole NUMA nodes
   const NodeActivity* activity = nullptr;  ///< for ranks that were watched from outside
 
   [[nodiscard]] const Topology& topology() const { return request.topology; }

@@ -17,7 +17,9 @@ bool spans_domains(const Topology& topology, const CpuSet& cpus) {
 }
 
 /// Ranks that are bound to one socket, say, overlap on purpose.
-bool overlaps_on_purpose(const PlacedNode& node) { return !node.request.options.bind_to.empty(); }
+bool overlaps_on_purpose(const PlacedNode& node) {
+  return !node.request.options.bind_to.empty() || node.shares_cpus;
+}
 
 class CpuChecks {
  public:
@@ -38,6 +40,7 @@ class CpuChecks {
     check_spans_numa();
     check_uneven_cores();
     if (!node_.states.empty()) check_stacked_threads();
+    check_quota();
   }
 
  private:
@@ -142,6 +145,26 @@ class CpuChecks {
                        counted(threads.size(), "thread"),
                        too_many ? fmt::format(", as they have only {}", rank.cpus.size()) : "")});
     }
+  }
+
+  void check_quota() {
+    const std::optional<double> quota = node_.topology().facts().cpu_quota;
+    if (!quota) return;
+    faults_.add(
+        {"cpu-quota",
+         node_.ranks_where([](const Placement& rank) { return rank.threads() < rank.cores; }),
+         fmt::format(
+             "the job's CPU quota is {:g}, so they should run fewer threads than they have cores",
+             *quota)});
+    std::int64_t threads = 0;
+    for (const RankState& state : node_.states)
+      threads += std::max<std::int64_t>(1, std::ssize(state.threads));
+    if (static_cast<double>(threads) <= std::max(1.0, *quota)) return;
+    faults_.set_extent("threads-throttled", {threads, 0});
+    faults_.add({"threads-throttled", node_.all_ranks(),
+                 fmt::format("they run {} threads under a CPU quota of {:g}, so the kernel stops "
+                             "them all for a part of each period",
+                             threads, *quota)});
   }
 
   const PlacedNode& node_;

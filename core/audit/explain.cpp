@@ -2,6 +2,7 @@
 
 #include "core/audit/advice.hpp"
 #include "core/audit/finding_set.hpp"
+#include "core/node/quota.hpp"
 
 namespace rankfit {
 
@@ -16,6 +17,7 @@ Faults DecidedNode::faults() const {
     for (const RankFacts& rank : request.ranks.entries())
       node.pool |= permitted(request.topology.cpus(), rank);
   }
+  node.shares_cpus = shares_cpus_with_strangers(request);
   return check(node);
 }
 

@@ -35,6 +35,7 @@ enum class Advice {
   set_ucx,
   set_ofi,
   spread_threads,
+  thread_count,
 };
 
 struct FindingKind {
@@ -72,6 +73,8 @@ inline constexpr auto finding_table = [] {
       {.code = "memory-remote", .warns_in = {observed}, .in_audit = {local_memory}},
       {.code = "nic-remote", .warns_in = {observed}, .in_audit = {set_ucx, set_ofi}},
       {.code = "gpu-nic-remote", .warns_in = {observed}, .in_audit = {set_ucx, set_ofi}},
+      {.code = "threads-throttled", .warns_in = {observed}, .in_audit = {thread_count}},
+      {"cpu-quota"},
       {"idle-cores", {}, {cores_per_rank, no_pattern}},
       {"idle-gpus", {}, for_idle_gpus, {gpus_per_rank}},
       {"partial-node", {planned, picked}},
@@ -90,6 +93,8 @@ inline constexpr auto finding_table = [] {
       {"memory-trimmed", {applied}},
       {.code = "launcher-narrow", .warns_in = {applied}, .is_alike_on_all_nodes = true},
       {.code = "lone-rank", .warns_in = {applied}, .is_alike_on_all_nodes = true},
+      {.code = "cores-given-up", .warns_in = {applied}, .is_alike_on_all_nodes = true},
+      {"workers-stacked", {applied}},
       {"gpu-not-ranked", {applied}},
       {"gpu-unnamed", {applied}},
       {"nic-unset", {applied}},

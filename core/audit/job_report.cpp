@@ -58,7 +58,7 @@ bool has_warning(const JobReport& job) {
 }
 
 void describe_launch(JobReport& job, const Launcher& launcher, const Environment& environment,
-                     const std::string& command) {
+                     const std::string& command, bool has_all_ranks) {
   if (launcher.kind != LauncherKind::none) job.launcher = to_string(launcher.kind);
   if (job.nodes.size() == 1 && launcher.world_size > std::ssize(job.nodes.front().ranks) &&
       launcher.world_size != launcher.local_size) {
@@ -69,7 +69,9 @@ void describe_launch(JobReport& job, const Launcher& launcher, const Environment
     const Option* const option = find_option(setting.name, Origin::caller, Use::run);
     return option == nullptr || option->scope != Scope::program;
   });
-  job.relaunch = {.launcher = launcher.kind,
+  // A line with the ranks of this node alone would shrink a job of unknown size.
+  const bool knows_size = has_all_ranks || launcher.world_size.has_value();
+  job.relaunch = {.launcher = knows_size ? launcher.kind : LauncherKind::unknown,
                   .slurm_cpus = slurm::step_cpus(environment),
                   .slurm_gpus = !slurm::step_gpus(environment).empty(),
                   .rankfit = command,
@@ -91,8 +93,9 @@ Plan plan_of(const NodeLayout& layout, const ShownNode& node) {
 
 JobReport report_running_job(const RunningJob& running, const Topology& machine,
                              AuditRequest request, const DrawNode& draw) {
-  // The job's cpuset counts, and not the caller's.
+  // The job's cpuset and quota count, and not the caller's.
   MachineFacts facts = machine.facts();
+  facts.cpu_quota = running.cpu_quota;
   CpuSet& allowed = facts.allowed.emplace();
   ShownNode node{running.ranks.front().state.process.host};
   for (const RankReport& rank : running.ranks) {

@@ -52,7 +52,7 @@ bool has_warning(const JobReport& job);
 /// Adds how the job was launched, from the environment of one of its ranks. `command` is the path
 /// of `rankfit` for the suggested line.
 void describe_launch(JobReport& job, const Launcher& launcher, const Environment& environment,
-                     const std::string& command);
+                     const std::string& command, bool has_all_ranks = false);
 
 /// The node's ranks and findings, as a plan has them.
 Plan plan_of(const NodeLayout& layout, const ShownNode& node);
@@ -66,6 +66,7 @@ struct RunningJob {
   std::vector<Finding> notes;
   Launcher launcher;
   Environment environment;  ///< of its first rank
+  std::optional<double> cpu_quota;
 };
 
 JobReport report_running_job(const RunningJob& running, const Topology& machine,

@@ -8,6 +8,7 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "core/audit/nics_in_use.hpp"
+#include "core/launch/nesting.hpp"
 #include "core/node/decide.hpp"
 #include "core/options/fitting.hpp"
 #include "core/options/placement_options.hpp"
@@ -59,13 +60,7 @@ void read_environment(RankReport& report, const Environment& environment,
   report.state.nics = std::move(nics.names);
   report.nic_source = std::move(nics.source);
   report.placed_with = lookup(environment, "RANKFIT_PLACEMENT");
-  try {
-    for (const std::string_view id : split(lookup(environment, "RANKFIT_GPUS").value_or(""), ',')) {
-      if (!id.empty()) report.state.gpus.push_back(GpuId::parse(id));
-    }
-  } catch (const Error&) {
-    report.state.gpus.clear();  // some other program has written the variable
-  }
+  report.state.gpus = gpus_from_run(environment).value_or(std::vector<GpuId>());
 }
 
 void use_gpus(RankReport& report, const std::vector<int>& ordinals) {

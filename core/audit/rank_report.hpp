@@ -44,7 +44,7 @@ struct AuditRequest {
 };
 
 /// The machine, with its links if they can matter to these ranks.
-Topology topology_to_audit(const TopologySource& machine, const std::vector<RankReport>& ranks,
+Topology topology_to_audit(const TopologySource& source, const std::vector<RankReport>& ranks,
                            const AuditRequest& request);
 
 /// Audits the ranks of one node, given in ascending order, by what each asked for.

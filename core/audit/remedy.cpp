@@ -51,6 +51,7 @@ std::vector<OptionSetting> settings_beyond_placement(const JobReport& job, EnumS
     return found != settings.end() ? found->value
                                    : settings.emplace_back(OptionSetting{name}).value;
   };
+  if (advice.has(Advice::thread_count)) setting("omp-threads") = "cores";
   if (advice.has(Advice::local_memory)) setting("mem") = "local";
   for (const auto& [piece, group] :
        {std::pair(Advice::set_ucx, "ucx"), std::pair(Advice::set_ofi, "ofi")}) {
@@ -110,7 +111,7 @@ std::string Remedy::one_line() const {
 
 void try_remedies(NodeLayout& layout, const std::vector<RankReport>& ranks,
                   const std::vector<Placement>& reference) {
-  layout.harmless = {Advice::spread_threads};
+  layout.harmless = {Advice::spread_threads, Advice::thread_count};
   const auto may_use_own_memory = [&](const Placement& rank) {
     const std::vector<int>& allowed = ranks[rank.local_rank].state.allowed_memory;
     return !rank.memory_nodes.empty() &&

@@ -5,6 +5,7 @@
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
+#include "core/node/quota.hpp"
 
 namespace rankfit {
 namespace {
@@ -61,20 +62,20 @@ int ordinal_named(std::string_view name, const VisibleGpus& devices) {
 
 /// Those of the node's GPUs that other workers may have been given.
 std::vector<GpuId> gpus_of_the_job(const Topology& topology, const RankFacts& worker,
-                                   const GpuId& own) {
+                                   const GpuId& own, bool sees_all) {
   std::vector<GpuId> ids;
   for (const VisibleGpu& gpu : gpus_as_planned(topology, PlanOptions{.gpus = {own}}).gpus) {
     const auto is_it = [&](const GpuId& other) { return may_be_same(other, gpu.id); };
     const bool is_used =
         !topology.gpu(gpu.id).minor && std::ranges::none_of(worker.devices.denied, is_it);
-    if (is_used || is_it(own)) ids.push_back(gpu.id);
+    const bool is_seen = std::ranges::any_of(worker.devices.gpus, is_it, &VisibleGpu::id);
+    if ((is_used && (is_seen || !sees_all)) || is_it(own)) ids.push_back(gpu.id);
   }
-  if (ids.empty()) refuse("the machine's description lacks the GPU {}", to_string(own));
+
   return ids;
 }
 
-Plan plan_for_gpu(const Topology& topology, const GpuId& gpu, const PlanOptions& options) {
-  const Plan node = plan(topology, std::nullopt, options);
+Plan only_rank_with(const GpuId& gpu, const Plan& node) {
   const auto own = std::ranges::find_if(node.ranks, [&](const Placement& rank) {
     return !rank.gpus.empty() && may_be_same(rank.gpus.front().id, gpu);
   });
@@ -84,6 +85,10 @@ Plan plan_for_gpu(const Topology& topology, const GpuId& gpu, const PlanOptions&
       node.findings, std::back_inserter(alone.findings),
       [&](const Finding& finding) { return std::ranges::binary_search(finding.ranks, own->rank); });
   return alone;
+}
+
+Plan plan_for_gpu(const Topology& topology, const GpuId& gpu, const PlanOptions& options) {
+  return only_rank_with(gpu, plan(topology, std::nullopt, options));
 }
 
 /// A worker that a launcher or an earlier call has bound beside its GPU must not shrink again.
@@ -98,9 +103,21 @@ bool is_bound_already(const Topology& topology, const RankFacts& worker, const G
          std::ssize(topology.cores_of(held)) <= planned.cores;
 }
 
+/// A worker for each GPU that this one sees. That is for a pod that shares its CPUs, and for a
+/// machine without a PCI tree, as under gVisor, where only the driver knows the GPUs.
+Plan plan_among_seen_gpus(RankFacts worker, const GpuId& gpu, const RankSources& sources,
+                          PlaceOptions options) {
+  options.plan.oversubscribe = true;
+  const bool is_bound =
+      options.cpu_policy != CpuPolicy::widen && worker.process.cpus != worker.process.allowed;
+  if (is_bound) options.plan.gpus = {gpu};
+  return only_rank_with(gpu, place_copies(std::move(worker), std::nullopt, sources, options).plan);
+}
+
 }  // namespace
 
-Plan plan_near(RankSources& sources, std::string_view gpu, const PlaceOptions& options) {
+Plan plan_near(RankSources& sources, std::string_view gpu, const PlaceOptions& options,
+               bool may_have_hidden_gpus) {
   if (options.plan.gpus_per_rank != 1)
     refuse("a placement near one GPU cannot ask for another number of GPUs");
   const Topology topology = sources.topology();
@@ -110,8 +127,20 @@ Plan plan_near(RankSources& sources, std::string_view gpu, const PlaceOptions& o
   PlanOptions planned = within_own_cpus(topology, worker, options);
 
   planned.oversubscribe = true;  // The worker exists already, and must get some CPU.
-  if (planned.gpus.empty() && planned.gpu_indexes.empty())
-    planned.gpus = gpus_of_the_job(topology, worker, id);
+  const auto is_it = [&](const Gpu& other) { return may_be_same(other.id, id); };
+  const bool is_pod =
+      !may_have_hidden_gpus &&
+      shares_cpus_with_strangers({topology, RankList({worker}), options.cpu_policy, options.plan});
+  if (is_pod || std::ranges::none_of(topology.facts().gpus, is_it))
+    return plan_among_seen_gpus(worker, id, sources, options);
+
+  if (planned.gpus.empty() && planned.gpu_indexes.empty()) {
+    const bool has_cpuset = !worker.process.allowed.includes(topology.cpus());
+    planned.gpus = gpus_of_the_job(topology, worker, id, has_cpuset && !may_have_hidden_gpus);
+    // The cpuset is this worker's alone, so no core of it is for anybody else.
+    if (has_cpuset && planned.gpus.size() == 1 && !planned.cores_per_rank && planned.map_by.empty())
+      planned.cores_per_rank = all_cores;
+  }
   const bool keeps_cpus = !options.plan.cpus && is_bound_already(topology, worker, id, planned);
   if (keeps_cpus) {
     planned.gpus = {topology.find_gpu(id) != nullptr ? id : GpuId{id.pci}};

@@ -34,14 +34,22 @@ NamesByOrdinal uuids_of(const NodeOutcome& node, const std::vector<VisibleGpu>& 
   return uuids;
 }
 
-/// An entry of the inherited list still names its device in a shorter list. Without a list, CUDA
-/// can be told to count in PCI order, unless MIG or an MPS server does the counting.
-NamesByOrdinal cuda_indexes(const std::vector<VisibleGpu>& visible, const Environment& inherited) {
+/// Whether CUDA can be told to count in PCI order without changing what an inherited list means.
+bool may_set_cuda_order(const VisibleGpus& devices, const Environment& inherited) {
+  return devices.is_complete || !inherited.contains("CUDA_VISIBLE_DEVICES");
+}
+
+/// An entry of the inherited list still names its device in a shorter list. If the list hides no
+/// GPU, CUDA is told to count in PCI order. Neither holds where MIG or an MPS server does the
+/// counting.
+NamesByOrdinal cuda_indexes(const VisibleGpus& devices, const Environment& inherited) {
+  const std::vector<VisibleGpu>& visible = devices.gpus;
   NamesByOrdinal indexes(visible.size());
   const auto is_mig = [](const VisibleGpu& gpu) {
     return gpu.id.partition || gpu.uuid.starts_with("MIG-");
   };
-  if (inherited.contains("CUDA_MPS_PIPE_DIRECTORY") || std::ranges::any_of(visible, is_mig)) {
+  if (devices.is_behind_mps || inherited.contains("CUDA_MPS_PIPE_DIRECTORY") ||
+      std::ranges::any_of(visible, is_mig)) {
     return indexes;
   }
   if (const auto list = lookup(inherited, "CUDA_VISIBLE_DEVICES")) {
@@ -58,8 +66,9 @@ NamesByOrdinal cuda_indexes(const std::vector<VisibleGpu>& visible, const Enviro
   return indexes;
 }
 
-NamesByOrdinal indexes_of(const std::vector<VisibleGpu>& visible, const Environment& inherited) {
-  if (visible.front().vendor == Vendor::nvidia) return cuda_indexes(visible, inherited);
+NamesByOrdinal indexes_of(const VisibleGpus& devices, const Environment& inherited) {
+  const std::vector<VisibleGpu>& visible = devices.gpus;
+  if (visible.front().vendor == Vendor::nvidia) return cuda_indexes(devices, inherited);
   NamesByOrdinal indexes(visible.size());
   std::ranges::transform(visible, indexes.begin(), &VisibleGpu::runtime_index);
   return indexes;
@@ -98,12 +107,13 @@ void set_amd_variables(EnvironmentChanges& changes, const std::string& list, std
 EnvironmentChanges gpu_variables(const NodeOutcome& node, int local_rank,
                                  std::span<const int> shown, const Environment& inherited,
                                  GpuNames names) {
-  const std::vector<VisibleGpu>& visible = node.facts.at(local_rank).devices.gpus;
+  const VisibleGpus& devices = node.facts.at(local_rank).devices;
+  const std::vector<VisibleGpu>& visible = devices.gpus;
   EnvironmentChanges changes;
   if (visible.empty()) return changes;
   // A list is all UUIDs or all indexes, since CUDA is not known to take a mixture.
   const auto uuids = list_of(uuids_of(node, visible), shown);
-  const auto indexes = list_of(indexes_of(visible, inherited), shown);
+  const auto indexes = list_of(indexes_of(devices, inherited), shown);
   const bool forces_uuids = names == GpuNames::uuid && uuids;
   if (!forces_uuids && shown.size() == visible.size() && std::ranges::is_sorted(shown)) {
     return changes;
@@ -120,7 +130,7 @@ EnvironmentChanges gpu_variables(const NodeOutcome& node, int local_rank,
   switch (visible.front().vendor) {
     case Vendor::nvidia:
       changes.variables["CUDA_VISIBLE_DEVICES"] = list;
-      if (by_index && !shown.empty() && !inherited.contains("CUDA_VISIBLE_DEVICES")) {
+      if (by_index && !shown.empty() && may_set_cuda_order(devices, inherited)) {
         changes.variables["CUDA_DEVICE_ORDER"] = "PCI_BUS_ID";
       }
       break;

@@ -144,6 +144,7 @@ Ordinals ordinals_by_default(const NodeOutcome& node, int local_rank, const Envi
 EnvironmentChanges gpu_visibility(const NodeOutcome& node, int local_rank,
                                   const Environment& inherited, LauncherKind launcher,
                                   const EnvironmentRequest& request) {
+  if (request.exposure == Exposure::keep) return {};
   std::vector<Finding> findings;
   const Ordinals shown = request.exposure
                              ? ordinals_as_asked(node, local_rank, *request.exposure, request.style)

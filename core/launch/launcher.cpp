@@ -93,7 +93,8 @@ Launcher read_entry(const LauncherEntry& entry, const Environment& environment) 
                                                        : rank_number(environment, entry.local_size),
       .world_rank = rank_number(environment, entry.world_rank),
       .world_size = rank_number(environment, entry.world_size),
-      .job = job_by_ids(entry, environment)};
+      .job = job_by_ids(entry, environment),
+      .hint = std::string(entry.hint)};
   if (launcher.local_size < 1 || launcher.local_size > limits::ranks) launcher.local_size.reset();
   if (launcher.world_size == 1) {
     if (!environment.contains(entry.local_rank)) launcher.local_rank = 0;
@@ -106,6 +107,14 @@ Launcher read_entry(const LauncherEntry& entry, const Environment& environment) 
     launcher.why_no_local_size = why_missing(entry, environment, entry.local_size, "local size");
   }
   return launcher;
+}
+
+/// Kubeflow gives each pod its RANK, so no process inside the pod has set it.
+bool is_only_rank_of_pod(const LauncherEntry& entry, const Environment& environment,
+                         const std::vector<Ancestor>& ancestry) {
+  if (entry.marker != "RANK" || !environment.contains("KUBERNETES_SERVICE_HOST")) return false;
+  return lookup(environment, "PET_NODE_RANK") == lookup(environment, "RANK") ||
+         find_setter(entry, environment, ancestry) == ancestry.end();
 }
 
 std::vector<const LauncherEntry*> entries_present(const Environment& environment) {
@@ -132,6 +141,10 @@ Launcher detect_launcher(const Environment& environment, const AncestryReader& r
   const std::vector<Ancestor> ancestry = read_ancestry();
   const LauncherEntry& entry = innermost(present, environment, ancestry);
   Launcher launcher = read_entry(entry, environment);
+  if (is_only_rank_of_pod(entry, environment, ancestry)) {
+    launcher.local_rank = 0;
+    launcher.local_size = 1;
+  }
   if (launcher.job.empty()) launcher.job = job_by_process(entry, environment, ancestry);
   return launcher;
 }

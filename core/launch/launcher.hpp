@@ -42,6 +42,7 @@ struct Launcher {
   /// Why the local rank or size is missing, in words for the user.
   std::string why_no_local_rank;
   std::string why_no_local_size;
+  std::string hint;  ///< what else the user can then do
 };
 
 struct Ancestor {

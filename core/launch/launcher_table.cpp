@@ -118,6 +118,7 @@ auto all_launchers() {
                     .job_ids = {"FLUX_JOB_ID", "FLUX_URI"},
                     .starters = {"flux-shell"},
                     .widening_flag = "--cores-per-task={}",
+                    .counts_cores = true,
                     .line = flux_line,
                     .run_options = flux_run_options},
       slurm::launcher(),
@@ -137,7 +138,9 @@ auto all_launchers() {
                     .local_rank = "LOCAL_RANK",
                     .local_size = "LOCAL_WORLD_SIZE",
                     .world_rank = "RANK",
-                    .world_size = "WORLD_SIZE"},
+                    .world_size = "WORLD_SIZE",
+                    .hint = "Lightning's own launcher starts its processes one after another, so "
+                            "there each calls rankfit.near(local_rank, cpus=\"all\")"},
       LauncherEntry{.name = "an unknown launcher",
                     .marker = "PMI_LOCAL_RANK",
                     .local_rank = "PMI_LOCAL_RANK",
@@ -156,7 +159,8 @@ auto all_launchers() {
       LauncherEntry{.marker = "RANK",
                     .is_rank = has_world_size,
                     .world_rank = "RANK",
-                    .world_size = "WORLD_SIZE"},
+                    .world_size = "WORLD_SIZE",
+                    .hint = "for a rank with a pod or container to itself, those are 0 and 1"},
   };
 }
 

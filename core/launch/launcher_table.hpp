@@ -25,7 +25,7 @@ struct LauncherEntry {
   std::optional<int> (*derive_local_rank)(const Environment&) = nullptr;
   std::optional<int> (*derive_local_size)(const Environment&) = nullptr;
   /// Together they name one start of one job, provided that the first is set.
-  std::array<std::string_view, 5> job_ids;
+  std::array<std::string_view, 6> job_ids;
   /// The programs that start its ranks on a node.
   std::array<std::string_view, 4> starters;
 
@@ -36,12 +36,15 @@ struct LauncherEntry {
   /// The option that stops it from binding ranks to a small part of the node. "{}" stands for the
   /// CPUs of one rank. Empty if by default it does not bind, or binds over the whole node.
   std::string_view widening_flag;
+  bool counts_cores = false;  ///< that option takes cores, and not hardware threads
   /// Whether the user asked for the masks, of `cpus_each` CPUs, that the ranks have.
   bool (*user_chose_binding)(const Environment&, int cpus_each) = nullptr;
   /// Its command line for ranks that are unbound and see all of the job's GPUs on their node.
   std::vector<std::string> (*line)(const Relaunch&) = nullptr;
   /// Options that `rankfit run` needs on that line.
   std::string (*run_options)(const Relaunch&) = nullptr;
+  /// Ends the error for a missing local rank or size.
+  std::string_view hint;
 };
 
 /// Where nothing else tells which launcher is innermost, the earlier entry wins.

@@ -18,16 +18,17 @@ LocalRank without_launcher(const LauncherOverrides& overrides, int parent_pid) {
 LocalRank under_launcher(const Launcher& launcher, const LauncherOverrides& overrides) {
   const auto size = overrides.local_size ? overrides.local_size : launcher.local_size;
   const auto rank = overrides.local_rank ? overrides.local_rank : launcher.local_rank;
+  const std::string hint = launcher.hint.empty() ? "" : "; " + launcher.hint;
   if (!rank) {
-    refuse("cannot tell which rank of this node this is under {}: {}; give {}{}",
+    refuse("cannot tell which rank of this node this is under {}: {}; give {}{}{}",
            to_string(launcher.kind), launcher.why_no_local_rank,
            spell(overrides.style, "local-rank"),
-           size ? "" : " and " + spell(overrides.style, "local-size"));
+           size ? "" : " and " + spell(overrides.style, "local-size"), hint);
   }
   if (!size) {
-    refuse("cannot tell how many ranks this node has under {}: {}; give {}",
+    refuse("cannot tell how many ranks this node has under {}: {}; give {}{}",
            to_string(launcher.kind), launcher.why_no_local_size,
-           spell(overrides.style, "local-size"));
+           spell(overrides.style, "local-size"), hint);
   }
   return {launcher.job, *rank, *size};
 }

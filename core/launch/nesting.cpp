@@ -48,21 +48,35 @@ void record_process(EnvironmentChanges& changes, const PlacedProcess& process) {
       fmt::format("{}:{}:{}", process.pid, hex_digest(process.host), hex_digest(process.job));
 }
 
-std::optional<CpuSet> outer_cpus(const Environment& inherited, const PlacedProcess& own,
-                                 const AncestryReader& read_ancestry) {
+OuterRun outer_run(const Environment& inherited, const PlacedProcess& own,
+                   const AncestryReader& read_ancestry) {
   const auto fields = split(lookup(inherited, "RANKFIT_PROCESS").value_or(""), ':');
-  if (fields.size() != 3 || fields[1] != hex_digest(own.host)) return std::nullopt;
-  if (!own.job.empty() && fields[2] == hex_digest(own.job)) return std::nullopt;
+  if (fields.size() != 3 || fields[1] != hex_digest(own.host)) return {};
+  if (!own.job.empty() && fields[2] == hex_digest(own.job)) return {};
   // srun and ssh carry the variables to processes that have resources of their own.
   const int pid = parse_integer(fields[0]).value_or(0);
   if (pid != own.pid && std::ranges::count(read_ancestry(), pid, &Ancestor::pid) == 0) {
-    return std::nullopt;
+    return {};
   }
+  OuterRun outer{.gpus = gpus_from_run(inherited)};
   try {
-    return CpuSet::parse(lookup(inherited, "RANKFIT_CPUS").value_or(""));
+    outer.cpus = CpuSet::parse(lookup(inherited, "RANKFIT_CPUS").value_or(""));
   } catch (const Error&) {
-    return std::nullopt;  // The program has changed the variable, so it no longer tells them.
+    outer.cpus.reset();
   }
+  return outer;
+}
+
+std::optional<std::vector<GpuId>> gpus_from_run(const Environment& inherited) try {
+  const auto list = lookup(inherited, "RANKFIT_GPUS");
+  if (!list) return std::nullopt;
+  std::vector<GpuId> gpus;
+  for (const std::string_view id : split(*list, ',')) {
+    if (!id.empty()) gpus.push_back(GpuId::parse(id));
+  }
+  return gpus;
+} catch (const Error&) {
+  return std::nullopt;
 }
 
 }  // namespace rankfit

@@ -26,10 +26,18 @@ struct PlacedProcess {
 /// Adds RANKFIT_PROCESS.
 void record_process(EnvironmentChanges& changes, const PlacedProcess& process);
 
-/// The CPUs that an outer run gave to this process or to an ancestor, if this process has to stay
-/// inside them. It need not where the same ranks are only being placed again, as when a site's
-/// wrapper comes before the user's.
-std::optional<CpuSet> outer_cpus(const Environment& inherited, const PlacedProcess& own,
-                                 const AncestryReader& read_ancestry);
+/// What an outer run gave. A variable that the program has spoilt gives nothing.
+struct OuterRun {
+  std::optional<CpuSet> cpus;
+  std::optional<std::vector<GpuId>> gpus;
+};
+
+/// That of this process or of an ancestor, if this process has to stay inside it. It need not where
+/// the same ranks are only being placed again, as when a site's wrapper comes before the user's.
+OuterRun outer_run(const Environment& inherited, const PlacedProcess& own,
+                   const AncestryReader& read_ancestry);
+
+/// The GPUs that a run left in RANKFIT_GPUS.
+std::optional<std::vector<GpuId>> gpus_from_run(const Environment& inherited);
 
 }  // namespace rankfit

@@ -77,6 +77,12 @@ Environment gpu_variables_in(const Environment& environment) {
   return variables;
 }
 
+bool hides_gpus(const Environment& environment) {
+  Environment variables = gpu_variables_in(environment);
+  variables.erase("CUDA_DEVICE_ORDER");
+  return !variables.empty();
+}
+
 PlacedRank part_of(PlacedRank rank, int count, int index,
                    const std::function<Topology()>& this_machine) {
   if (count < 1 || count > limits::cpus) {
@@ -95,6 +101,8 @@ PlacedRank part_of(PlacedRank rank, int count, int index,
   part.numa = nodes_of(rank.cores, &PlacedCore::numa);
   part.memory_nodes = nodes_of(rank.cores, &PlacedCore::memory_nodes);
   part.hbm_nodes = nodes_of(rank.cores, &PlacedCore::hbm_nodes);
+  if (part.thread_limit)
+    part.thread_limit = std::clamp(*part.thread_limit / count, 1, part.cpus.size());
   part.findings.clear();
   if (rank.node) rank.node->plan.ranks.at(part.local_rank) = part;
   return rank;
@@ -116,7 +124,9 @@ EnvironmentChanges environment_of(const PlacedRank& rank, Environment inherited,
   EnvironmentChanges restored;
   for (const char* name : gpu_variable_names) {
     const auto value = lookup(rank.gpu_variables, name);
-    if (rank.seen.gpus.empty() || value == lookup(inherited, name)) continue;
+    if (rank.seen.gpus.empty() || request.exposure == Exposure::keep ||
+        value == lookup(inherited, name))
+      continue;
     restored.variables[name] = value;
     inherited.erase(name);
     if (value) inherited.emplace(name, *value);

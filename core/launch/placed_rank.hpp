@@ -37,6 +37,9 @@ struct PlacedRank {
 /// The variables that select and order GPUs.
 Environment gpu_variables_in(const Environment& environment);
 
+/// Whether a variable may hide GPUs that the process could open.
+bool hides_gpus(const Environment& environment);
+
 /// Part `index` of `count` of the rank's cores, with the same GPUs and NICs.
 PlacedRank part_of(PlacedRank rank, int count, int index,
                    const std::function<Topology()>& this_machine);

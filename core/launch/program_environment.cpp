@@ -31,6 +31,13 @@ std::optional<Finding> judge_inherited_threads(std::string_view value, const Pla
                                                int cores, bool from_torchrun, OptionStyle style) {
   const std::string remedy = spell(style, "omp-threads", "cores");
   const int threads = parse_integer(split(value, ',').front()).value_or(0);
+  if (placement.thread_limit && threads > *placement.thread_limit) {
+    return finding_for("omp-exceeds-share", {placement.rank},
+                       fmt::format("OMP_NUM_THREADS is {}, but the rank's part of the CPU quota is "
+                                   "{}; unset it, or give {}",
+                                   threads, *placement.thread_limit, remedy),
+                       {{"omp-threads", "cores"}});
+  }
   if (threads > placement.cpus.size()) {
     return finding_for(
         "omp-exceeds-share", {placement.rank},
@@ -64,8 +71,9 @@ void set_thread_count(EnvironmentChanges& changes, const Placement& placement, i
   } else if (request.rule == Rule::number) {
     changes.variables[name] = std::to_string(request.number);
   } else {
-    changes.variables[name] =
-        std::to_string(request.rule == Rule::cpus ? placement.cpus.size() : cores);
+    changes.variables[name] = std::to_string(
+        request.rule == Rule::cpus ? placement.thread_limit.value_or(placement.cpus.size())
+                                   : cores);
   }
 }
 
@@ -77,8 +85,8 @@ EnvironmentChanges program_environment(const NodeOutcome& node, int local_rank,
   const Placement& placement = node.plan.ranks.at(local_rank);
   EnvironmentChanges changes = gpu_visibility(node, local_rank, inherited, launcher, request);
   export_placement(changes, placement);
-  set_thread_count(changes, placement, placement.cores, inherited, launcher, request.omp_threads,
-                   request.style);
+  set_thread_count(changes, placement, placement.threads(), inherited, launcher,
+                   request.omp_threads, request.style);
 
   const auto unless_set = [&](const char* name, const char* value) {
     if (!is_set_by_user(inherited, name)) changes.variables[name] = value;

@@ -15,6 +15,7 @@ enum class Exposure {
   own,
   first,   ///< all, its own first
   ranked,  ///< all, in one order for the node, in which device LOCAL_RANK is the rank's
+  keep,    ///< those that it saw before; no variable changes
 };
 
 enum class GpuNames {

@@ -4,6 +4,8 @@
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
+#include "core/audit/wire.hpp"
+#include "core/exchange.hpp"
 #include "core/launch/slurm.hpp"
 #include "core/options/defaults.hpp"
 
@@ -17,15 +19,29 @@ std::string saved_name(std::string_view name) { return fmt::format("{}_{}", prol
 
 }  // namespace
 
-std::optional<std::string_view> why_step_is_left_alone(const Environment& environment) {
+std::optional<std::string_view> why_step_is_left_alone(const Environment& environment,
+                                                       PrologMode mode) {
   if (is_switched_off(environment)) return "RANKFIT_OFF is set";
   if (!slurm::is_ordinary_step(environment)) return "it is a batch or interactive step";
   // The prolog is not told the program, and this is how launchers start their daemons.
   if (slurm::has_one_task_a_node(environment))
     return "it has one task a node, which may start ranks of its own";
   if (slurm::user_chose_cpus(environment)) return "it has its own --cpu-bind";
-  if (slurm::user_chose_gpus(environment)) return "it has its own --gpu-bind";
+  if (mode != PrologMode::full && slurm::user_chose_memory(environment))
+    return "it has its own --mem-bind";
   return std::nullopt;
+}
+
+Trade decide_trade(Communicator& tasks, RankSources& sources, const Settings& settings) {
+  RankState own = agree(tasks, [&] {
+    RankState state{tasks.rank(), sources.process(), sources.devices({})};
+    if (settings->keep_cpus) state.process.allowed = state.process.cpus;
+    return state;
+  });
+  return broadcast(tasks,
+                   on_first_rank(tasks, std::move(own), [&](const std::vector<RankState>& states) {
+                     return trade_cpus(sources.topology(), states);
+                   }));
 }
 
 void require_confinement(RankSources& sources, const Environment& environment) {

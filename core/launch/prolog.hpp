@@ -5,13 +5,18 @@
 #include <optional>
 #include <string_view>
 
+#include "core/audit/trade.hpp"
 #include "core/launch/run.hpp"
 
 namespace rankfit {
 
 /// Why the prolog does not place this step's tasks, if it does not. Every task of a node gives the
 /// same answer.
-std::optional<std::string_view> why_step_is_left_alone(const Environment& environment);
+std::optional<std::string_view> why_step_is_left_alone(const Environment& environment,
+                                                       PrologMode mode);
+
+/// Collective: what the safe mode does for the node's tasks.
+Trade decide_trade(Communicator& tasks, RankSources& sources, const Settings& settings);
 
 /// Refuses a task whose mask covers other jobs' CPUs, as it does where Slurm has no task plugin.
 void require_confinement(RankSources& sources, const Environment& environment);

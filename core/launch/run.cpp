@@ -16,25 +16,14 @@
 namespace rankfit {
 namespace {
 
-/// The options for the decision. `sources` are then kept inside what an outer run gave.
-PlaceOptions prepare(const StartedProcess& process, const std::string& job, RankSources& sources,
-                     const Settings& settings, CpuPolicy usual) {
-  PlaceOptions options = settings.place_options(usual);
-  const bool is_free = options.cpu_policy == CpuPolicy::keep || !settings->topology.empty();
-  sources.confine_to(is_free ? std::nullopt
-                             : outer_cpus(process.inherited, {process.host, process.pid, job},
-                                          process.read_ancestry));
-  return options;
-}
-
 struct LaunchedNode {
   NodeOutcome outcome;
-  std::optional<Finding> narrow_binding;
+  std::vector<Finding> advice;  ///< on the launch line
 };
 
 LaunchedNode place_with_peers(const NodeRanks& ranks, const StartedProcess& process,
                               RankSources& sources, const Settings& settings, CpuPolicy usual) {
-  const PlaceOptions options = prepare(process, ranks.local.job, sources, settings, usual);
+  const PlaceOptions options = within_holdings(process, ranks.local.job, sources, settings, usual);
   LaunchedNode node{place_node(*ranks.communicator, sources, options)};
 
   // A site may widen every job's ranks to the node, but not onto the CPUs of other jobs.
@@ -44,8 +33,20 @@ LaunchedNode place_with_peers(const NodeRanks& ranks, const StartedProcess& proc
       std::ranges::any_of(node.outcome.facts, shares_node)) {
     refuse("the job holds only a part of the node");
   }
-  if (options.cpu_policy == CpuPolicy::divide && settings->topology.empty())
-    node.narrow_binding = narrow_binding(node.outcome, process.inherited, ranks.launcher.kind);
+  const auto advise = [&](std::optional<Finding> finding) {
+    if (finding) node.advice.push_back(std::move(*finding));
+  };
+  const LauncherKind launcher = ranks.launcher.kind;
+  // A prolog's user did not write the line for rankfit, so a step may well use only a part of the
+  // job.
+  if (options.cpu_policy == CpuPolicy::divide && settings->topology.empty() &&
+      settings.use() != Use::prolog)
+    advise(narrow_binding(node.outcome, process.inherited, launcher));
+  if (settings.use() == Use::library) {
+    advise(stacked_workers(node.outcome, launcher, settings->is_worker, options.cpu_policy));
+  } else if (launcher == LauncherKind::slurm) {
+    advise(cores_given_up(node.outcome, options.plan));
+  }
   return node;
 }
 
@@ -66,14 +67,14 @@ void record_run(RunDecision& decision, const NodeOutcome& node, const PlacedProc
 
 /// Only the node's first rank gets it.
 std::vector<Finding> gather_advice(const NodeRanks& ranks, const std::vector<Finding>& own,
-                                   const std::optional<Finding>& of_node) {
+                                   const std::vector<Finding>& of_node) {
   const auto of_ranks = gather(*ranks.communicator, own);
   if (!of_ranks) return {};
   FindingSet merged;
   for (const std::vector<Finding>& findings : *of_ranks) {
     for (const Finding& finding : findings) merged.add(finding);
   }
-  if (of_node) merged.add(*of_node);
+  for (const Finding& finding : of_node) merged.add(finding);
   std::vector<Finding> advice = std::move(merged).sorted();
   std::erase_if(advice, [&](const Finding& finding) {
     return ranks.number != 0 && finding_kind(finding.code).is_alike_on_all_nodes;
@@ -120,7 +121,7 @@ RunDecision decide_run(const NodeRanks& ranks, const StartedProcess& process, Ra
       });
   decision.settings = given.with(fitted.kept);
   record_run(decision, node.outcome, {process.host, process.pid, ranks.local.job});
-  decision.advice = gather_advice(ranks, decision.environment.findings, node.narrow_binding);
+  decision.advice = gather_advice(ranks, decision.environment.findings, node.advice);
   decision.advice.insert(decision.advice.end(), fitted.notes.begin(), fitted.notes.end());
   decision.plan = std::move(node.outcome.plan);
   return decision;
@@ -134,7 +135,7 @@ PlacedRank place_launched(const NodeRanks& ranks, const StartedProcess& process,
     node = place_with_peers(ranks, process, sources, settings, CpuPolicy::keep);
   });
   Plan& plan = node.outcome.plan;
-  if (node.narrow_binding) plan.findings.push_back(*node.narrow_binding);
+  plan.findings.insert(plan.findings.end(), node.advice.begin(), node.advice.end());
   Placement own = plan.ranks.at(peers.rank());
   own.findings = findings_for(plan, own);
   for (Finding note : fitted.notes) {
@@ -164,19 +165,20 @@ PlacedRank place_launched(const NodeRanks& ranks, const StartedProcess& process,
 RunDecision decide_in_farm(const StartedProcess& process, RankSources& sources,
                            const Settings& given, const Defaults& defaults,
                            const TakeFarmSlot& take_slot) {
-  // These two say what kind of run this is, so they are never dropped.
+  // These two say what kind of run this is, so they are never dropped. What the launcher was told
+  // is for the whole farm, and not for each task.
   Settings task = given;
   Defaults droppable;
   for (const Setting& setting : defaults) {
     if (setting.name == "farm" || setting.name == "dry-run") {
       task.set(setting);
-    } else {
+    } else if (setting.origin != Origin::launcher || setting.name != "gpus-per-rank") {
       droppable.push_back(setting);
     }
   }
   NodeOutcome farm;
   const FittedDefaults fitted = fit_defaults(task, droppable, [&](const Settings& settings) {
-    const PlaceOptions options = prepare(process, "", sources, settings, CpuPolicy::divide);
+    const PlaceOptions options = within_holdings(process, "", sources, settings, CpuPolicy::divide);
     NodeOutcome slots = in_context(
         "--farm", [&] { return plan_farm(settings->farm_slots.value(), sources, options); });
     task_environment(slots, 0, process.inherited,

@@ -5,18 +5,10 @@
 #include <functional>
 #include <vector>
 
-#include "core/launch/nesting.hpp"
+#include "core/launch/holdings.hpp"
 #include "core/launch/placed_rank.hpp"
 
 namespace rankfit {
-
-/// The process that is to be placed, as it was started.
-struct StartedProcess {
-  std::string host;
-  int pid = 0;
-  Environment inherited;
-  AncestryReader read_ancestry;
-};
 
 struct RunDecision {
   Settings settings;  ///< with the defaults that took effect

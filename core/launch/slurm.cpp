@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/limits.hpp"
 #include "base/text.hpp"
 #include "core/launch/launcher_lines.hpp"
 #include "core/launch/launcher_variables.hpp"
@@ -28,13 +29,13 @@ std::optional<int> tasks_on_node(std::string_view list, int node) {
   return std::nullopt;
 }
 
+// The list by node is sorted by host, while in a heterogeneous job the nodes count by component.
 std::optional<int> local_size(const Environment& environment) {
+  const std::string_view tasks = trim(lookup(environment, "SLURM_GTIDS").value_or(""));
+  if (!tasks.empty()) return static_cast<int>(split(tasks, ',').size());
   const auto list = lookup(environment, "SLURM_STEP_TASKS_PER_NODE");
   const auto node = rank_number(environment, "SLURM_NODEID");
-  if (list && node) return tasks_on_node(*list, *node);
-  const std::string_view tasks = trim(lookup(environment, "SLURM_GTIDS").value_or(""));
-  if (tasks.empty()) return std::nullopt;
-  return static_cast<int>(split(tasks, ',').size());
+  return list && node ? tasks_on_node(*list, *node) : std::nullopt;
 }
 
 // The variable alone is no proof, because the srun of Slurm 22.05 ignores what sbatch was told.
@@ -47,6 +48,38 @@ bool user_chose_size_of_masks(const Environment& environment, int cpus_each) {
 bool is_spelt_by_slurm(std::string_view mask, std::size_t width) {
   return mask.size() == width && width > 2 && mask.starts_with("0x") &&
          mask.find_first_not_of("0123456789ABCDEF", 2) == mask.npos;
+}
+
+/// "per_task:2" or "mask_gpu:0x3,0xc", from "gpu:per_task:2" or
+/// "gres/gpu:verbose,per_task:2+gres/nic:...".
+std::string_view gpu_binding(const Environment& environment) {
+  for (const char* name : {"SLURMD_TRES_BIND", "SLURM_TRES_BIND"}) {
+    for (std::string_view binding : split(lookup(environment, name).value_or(""), '+')) {
+      if (binding.starts_with("gres/")) binding.remove_prefix(binding.find('/') + 1);
+      if (binding.starts_with("gpu:")) return binding.substr(binding.find(':') + 1);
+    }
+  }
+  return lookup(environment, "SLURM_GPU_BIND").value_or("");
+}
+
+/// The number is the end of "2", "a100:2", "gres/gpu=2" or "per_task:2".
+std::optional<int> gpus_per_task(const Environment& environment) {
+  const auto count_in = [](std::string_view text) {
+    return parse_integer(text.substr(text.find_last_of(":=") + 1));
+  };
+  if (const std::string_view binding = gpu_binding(environment);
+      binding.find("per_task:") != binding.npos)
+    return count_in(binding);
+  for (const std::string_view item :
+       split(lookup(environment, "SLURM_TRES_PER_TASK").value_or(""), ',')) {
+    if (item.starts_with("gres/gpu") || item.starts_with("gres:gpu")) return count_in(item);
+  }
+  return count_in(lookup(environment, "SLURM_GPUS_PER_TASK").value_or(""));
+}
+
+/// --hint=nomultithread sets this too.
+bool has_one_thread_a_core(const Environment& environment) {
+  return rank_number(environment, "SLURM_THREADS_PER_CORE") == 1;
 }
 
 std::vector<int> indexes_in(const Environment& environment, std::string_view name) {
@@ -69,7 +102,7 @@ LauncherEntry launcher() {
                        .world_size = "SLURM_STEP_NUM_TASKS",
                        .derive_local_size = local_size,
                        .job_ids = {"SLURM_STEP_ID", "SLURM_JOB_ID", "SLURM_RESTART_COUNT",
-                                   "SLURM_CLUSTER_NAME", "SLURMD_NODENAME"},
+                                   "SLURM_CLUSTER_NAME", "SLURMD_NODENAME", "SLURM_GTIDS"},
                        .starters = {"slurmstepd"},
                        .widening_flag = "--cpus-per-task={}",
                        .user_chose_binding = user_chose_size_of_masks,
@@ -90,6 +123,13 @@ std::vector<std::string> names_of_job(const Environment& environment) {
 
 std::optional<std::string_view> job_id(const Environment& environment) {
   return lookup(environment, "SLURM_JOB_ID");
+}
+
+JobOwner job_owner(const Environment& environment) {
+  const auto text = [&](const char* name) {
+    return std::string(lookup(environment, name).value_or(""));
+  };
+  return {text("SLURM_JOB_PARTITION"), text("SLURM_JOB_ACCOUNT"), text("SLURM_JOB_USER")};
 }
 
 std::optional<int> allocated_cpus(const Environment& environment) {
@@ -134,10 +174,6 @@ bool is_ordinary_step(const Environment& environment) {
          !environment.contains("SLURM_PTY_PORT");
 }
 
-bool has_tasks(const Environment& environment) {
-  return environment.contains("SLURM_STEP_NUM_TASKS");
-}
-
 bool has_one_task_a_node(const Environment& environment) {
   return rank_number(environment, "SLURM_STEP_NUM_TASKS") <=
          rank_number(environment, "SLURM_STEP_NUM_NODES");
@@ -145,7 +181,8 @@ bool has_one_task_a_node(const Environment& environment) {
 
 // Slurm does not say who chose a binding, and turns --cpu-bind=cores into masks as it does its own
 // choice. Left to itself it gives the tasks all of the step's CPUs: together, or in equal parts of
-// which the first task has the first.
+// which the first task has the first. Told how many threads of a core to use, it binds to only as
+// many threads as the tasks ask for.
 bool user_chose_cpus(const Environment& environment) {
   const auto type = lookup(environment, "SLURM_CPU_BIND_TYPE");
   if (!type || type->empty()) return false;
@@ -157,18 +194,44 @@ bool user_chose_cpus(const Environment& environment) {
     if (!is_spelt_by_slurm(text, texts.front().size())) return true;
     all |= masks.emplace_back(parse_cpus(text));
   }
-  return all.empty() || all.size() < step_cpus(environment) ||
-         !masks.front().contains(all.first()) ||
-         std::ranges::count(masks, masks.front().size(), &CpuSet::size) < std::ssize(masks);
+  const int each = masks.front().size();
+  if (all.empty() || !masks.front().contains(all.first()) ||
+      std::ranges::count(masks, each, &CpuSet::size) < std::ssize(masks))
+    return true;
+  const bool overlap = std::ssize(masks) * each > all.size();
+  if (overlap && std::ssize(masks) <= all.size()) return true;
+  return all.size() < step_cpus(environment) && !environment.contains("SLURM_THREADS_PER_CORE");
 }
 
-// --gpus-per-task implies the binding per_task, which only says how many GPUs a task wants.
-bool user_chose_gpus(const Environment& environment) {
-  for (const char* name : {"SLURMD_TRES_BIND", "SLURM_TRES_BIND", "SLURM_GPU_BIND"}) {
-    const std::string_view binding = lookup(environment, name).value_or("");
-    if (!binding.empty() && binding.find("per_task") == binding.npos) return true;
+bool user_chose_memory(const Environment& environment) {
+  const std::string_view type = lookup(environment, "SLURM_MEM_BIND_TYPE").value_or("");
+  return !type.empty() && type != "none";
+}
+
+Defaults requests(const Environment& environment) {
+  Defaults settings;
+  const auto add = [&](const char* name, std::string value, const char* option) {
+    settings.push_back(
+        {name, std::move(value), Origin::launcher, fmt::format("Slurm's {}", option)});
+  };
+  if (const auto gpus = gpus_per_task(environment); gpus > 0 && gpus <= limits::devices) {
+    add("gpus-per-rank", std::to_string(*gpus), "--gpus-per-task");
+  } else if (gpu_binding(environment).find("mask_gpu:") != std::string_view::npos) {
+    add("gpus-per-rank", "all", "--gpu-bind");
   }
-  return false;
+  if (has_one_thread_a_core(environment)) add("no-smt", "true", "--threads-per-core");
+  // Memory that is to be local follows a task that moves. Any other policy stays as Slurm set it.
+  if (lookup(environment, "SLURM_MEM_BIND_TYPE") == "local") {
+    add("mem", environment.contains("SLURM_MEM_BIND_PREFER") ? "preferred" : "local", "--mem-bind");
+  } else if (user_chose_memory(environment)) {
+    add("mem", "none", "--mem-bind");
+  }
+  return settings;
+}
+
+std::string step_name(const Environment& environment) {
+  const std::string job(job_id(environment).value_or("?"));
+  return is_ordinary_step(environment) ? job + '.' + environment.at("SLURM_STEP_ID") : job;
 }
 
 // A batch script and salloc's shell have SLURM_LOCALID too, but are not tasks of a step.

@@ -9,6 +9,7 @@
 
 #include "base/environment.hpp"
 #include "core/launch/launcher_table.hpp"
+#include "core/options/defaults.hpp"
 
 namespace rankfit::slurm {
 
@@ -20,6 +21,7 @@ LauncherEntry launcher();
 /// Its id, that of its step ("7.0") and that of its array task ("7_3"), as far as it has them.
 std::vector<std::string> names_of_job(const Environment& environment);
 std::optional<std::string_view> job_id(const Environment& environment);
+JobOwner job_owner(const Environment& environment);
 /// How many CPUs Slurm gave the job on a node: the fewest, where its nodes differ. Some sites count
 /// cores and others threads. Nothing outside a Slurm job.
 std::optional<int> allocated_cpus(const Environment& environment);
@@ -39,10 +41,14 @@ std::optional<int> step_cpus(const Environment& environment);
 std::optional<int> srun_port(const Environment& environment);
 /// Not a batch script, and not an interactive shell.
 bool is_ordinary_step(const Environment& environment);
-bool has_tasks(const Environment& environment);
+
 bool has_one_task_a_node(const Environment& environment);
 bool user_chose_cpus(const Environment& environment);
-bool user_chose_gpus(const Environment& environment);
+bool user_chose_memory(const Environment& environment);
+/// What the user told srun, as options of rankfit.
+Defaults requests(const Environment& environment);
+/// "7.0", or "7" for a batch script.
+std::string step_name(const Environment& environment);
 
 // The task.
 

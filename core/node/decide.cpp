@@ -9,6 +9,7 @@
 #include "core/node/gpus/gpu_pick.hpp"
 #include "core/node/pattern/mapper.hpp"
 #include "core/node/permute.hpp"
+#include "core/node/quota.hpp"
 #include "core/options/placement_options.hpp"
 #include "core/options/spelling.hpp"
 
@@ -113,10 +114,13 @@ Decision decide(const NodeRequest& request) {
   } else {
     decision.pool = usable_cpus(request.topology, offered_cpus(request), request.options);
   }
-  const std::vector<Binding> bindings = keeps_cpus || request.is_mapped
-                                            ? kept_bindings(request, decision.gpus)
-                                            : planned_bindings(request, decision);
+  std::vector<Binding> bindings = keeps_cpus || request.is_mapped
+                                      ? kept_bindings(request, decision.gpus)
+                                      : planned_bindings(request, decision);
+  const std::vector<int> limits = fit_to_quota(request, decision, bindings);
   decision.ranks = describe(request, decision.gpus, bindings);
+  for (std::size_t local = 0; local < limits.size(); ++local)
+    decision.ranks[local].thread_limit = limits[local];
   return decision;
 }
 

@@ -20,6 +20,9 @@ struct NodeMatch {
   std::vector<std::string> hosts;  ///< shell patterns, or Slurm's lists such as nid[001-128]
   std::vector<int> cores;
   std::vector<int> gpus;
+  std::vector<std::string> partitions;  ///< shell patterns, as are the next two
+  std::vector<std::string> accounts;
+  std::vector<std::string> users;
 };
 
 struct SiteEntry {
@@ -38,9 +41,18 @@ struct SiteNode {
   std::function<Topology()> machine;
 };
 
+/// Whose job this is. What is not known is empty, and matches no pattern.
+struct JobOwner {
+  std::string partition;
+  std::string account;
+  std::string user;
+};
+
 struct DefaultSources {
   SiteFile site;
+  Defaults launcher;
   Defaults user;
+  JobOwner owner;
 
   /// The strongest default for each option that `given` takes.
   [[nodiscard]] Defaults for_node(const SiteNode& node, const Settings& given) const;

@@ -16,6 +16,17 @@ namespace rankfit {
 /// For Options::farm_slots: as many as `plan` would place ranks.
 inline constexpr int automatic_farm = 0;
 
+enum class PrologMode {
+  observe,  ///< changes nothing, and logs what the others would do
+  safe,     ///< only moves tasks among the step's CPUs, to bring more of them beside their GPUs
+  full,     ///< does what `rankfit run` does
+};
+
+constexpr std::string_view to_string(PrologMode mode) {
+  if (mode == PrologMode::observe) return "observe";
+  return mode == PrologMode::safe ? "safe" : "full";
+}
+
 /// The value of every option. The table says what each means.
 struct Options {
   PlanOptions placement;
@@ -43,6 +54,9 @@ struct Options {
   std::optional<int> timeout_seconds;
   bool best_effort = false;
   bool dry_run = false;
+  bool is_worker = false;  ///< a pool or the like started this process, beside others
+  PrologMode prolog_mode = PrologMode::full;
+  std::string log = "syslog";
 
   // Rank order.
   std::string traffic;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/fail.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "core/options/cpu_list.hpp"
@@ -114,6 +115,13 @@ void farm(Options& options, OptionText text) {
 
 void format(Options& options, OptionText text) {
   options.format = split(text.choices, '|').at(parse_choice(text.choices, text.value));
+}
+
+void log_target(Options& options, OptionText text) {
+  const bool is_file = text.value.starts_with('/');
+  if (!is_file && !is_word(text.value, "syslog") && !is_word(text.value, "none"))
+    refuse("{} is not syslog, none or the absolute path of a file", in_quotes(text.value));
+  options.log = is_file ? std::string(text.value) : to_lower(trim(text.value));
 }
 
 void memory_policy(Options& options, OptionText text) {

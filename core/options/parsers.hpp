@@ -67,6 +67,7 @@ void numbers(Options& options, OptionText text) {
 void cpus_of_program(Options& options, OptionText text);
 void farm(Options& options, OptionText text);
 void format(Options& options, OptionText text);
+void log_target(Options& options, OptionText text);
 void memory_policy(Options& options, OptionText text);
 void omp_threads(Options& options, OptionText text);
 void variable_groups(Options& options, OptionText text);

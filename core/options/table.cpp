@@ -172,7 +172,7 @@ constexpr auto all_options = [] {
       Row("mem", "local|preferred|interleave|hbm|none", {run, library}, memory_policy,
           "Memory policy over the rank's NUMA nodes (default: none)")
           .for_program(),
-      Row("expose", "own|first|ranked", starting,
+      Row("expose", "own|first|ranked|keep", starting,
           choice<Exposure, &O::environment, &EnvironmentRequest::exposure>,
           "Which GPUs the program sees (default: own; ranked where LOCAL_RANK is set)")
           .for_program(),
@@ -205,6 +205,16 @@ constexpr auto all_options = [] {
           "A name shared by this job's ranks, in place of the launcher's job id")
           .user_default()
           .under(meeting),
+
+      Row("is-worker", "", {library}, plain<&O::is_worker>, ""),
+
+      // The task prolog.
+      Row("prolog", "observe|safe|full", {prolog}, choice<PrologMode, &O::prolog_mode>, "")
+          .any_default(),
+      Row("log", "syslog|none|FILE", {prolog}, log_target, "")
+          .with(&Option::origins, EnumSet{Origin::site}),
+      Row("default-mode", "observe|safe|full", {prolog_script}, choice<PrologMode, &O::prolog_mode>,
+          "The mode if neither the site nor the user sets one (default: full)"),
 
       // Rank order.
       Row("topology-conf", "FILE", {order}, plain<&O::topology_conf>,
@@ -309,6 +319,9 @@ const Option& option_named(std::string_view name, Origin origin, Use use) {
   if (const Option* const option = find_option(name, origin, use)) return *option;
   if (origin == Origin::site && find_option(name, Origin::user, use) != nullptr)
     refuse("{} is an option of one launch, and cannot be a site's default", name);
+
+  if (origin == Origin::user && find_option(name, Origin::site, use) != nullptr)
+    refuse("only the site's file can set {}", name);
 
   // A program is answered in its own spelling.
   const bool underscores =

@@ -15,7 +15,8 @@ namespace rankfit {
 struct Options;
 
 /// Who takes an option: a command, or a program through the library.
-enum class Use { plan, run, prolog, show, simulate, order, topo, library };
+/// The prolog has only defaults, and `prolog_script` is the command line of `rankfit prolog`.
+enum class Use { plan, run, prolog, prolog_script, show, simulate, order, topo, library };
 
 /// Where a value comes from, weakest first.
 enum class Origin {

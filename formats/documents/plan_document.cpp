@@ -13,6 +13,7 @@ Document to_document(const Placement& placement) {
   rank["numa"] = placement.numa;
   rank["memory_nodes"] = placement.memory_nodes;
   if (!placement.hbm_nodes.empty()) rank["hbm_nodes"] = placement.hbm_nodes;
+  if (placement.thread_limit) rank["thread_limit"] = *placement.thread_limit;
   Document& gpus = rank["gpus"] = Document::array();
   for (const PlacedGpu& gpu : placement.gpus) {
     Document& entry = gpus.emplace_back();

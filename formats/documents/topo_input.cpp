@@ -47,6 +47,11 @@ class TopoValue {
   [[nodiscard]] std::optional<int> number_or_null() const {
     return is_null() ? std::nullopt : std::optional(number());
   }
+  [[nodiscard]] double amount() const {
+    require(value_.is_number() && value_ > 0 && value_ <= std::numeric_limits<int>::max(),
+            "a number above zero");
+    return value_.get<double>();
+  }
   [[nodiscard]] bool flag() const {
     require(value_.is_boolean(), "true or false");
     return value_.get<bool>();
@@ -229,6 +234,7 @@ MachineFacts read_topo_document(std::string_view json) {
       }),
       .unidentified_devices = root["unidentified_devices"].list(read_place),
       .assumptions = root["assumptions"].list(&TopoValue::text)};
+  if (root.has("cpu_quota")) facts.cpu_quota = root["cpu_quota"].amount();
 
   const Topology machine(facts);
   root["cores"].require_agreement(root["cores"].number() == std::ssize(machine.facts().cores),

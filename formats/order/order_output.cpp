@@ -5,10 +5,10 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
+#include "core/order/locate.hpp"
 #include "formats/documents/document.hpp"
 #include "formats/launchers/exports.hpp"
 #include "formats/launchers/order_files.hpp"
-#include "core/order/locate.hpp"
 
 namespace rankfit::order {
 namespace {

@@ -116,8 +116,15 @@ class SiteFileReader {
         match.cores = yaml_numbers(value, limits::cpus);
       } else if (key == "gpus") {
         match.gpus = yaml_numbers(value, limits::devices);
+      } else if (key == "partition") {
+        match.partitions = yaml_items(value);
+      } else if (key == "account") {
+        match.accounts = yaml_items(value);
+      } else if (key == "user") {
+        match.users = yaml_items(value);
       } else {
-        refuse_site_key(key, {"host", "cores", "gpus"}, "; match takes host, cores and gpus");
+        refuse_site_key(key, {"host", "cores", "gpus", "partition", "account", "user"},
+                        "; match takes host, cores, gpus, partition, account and user");
       }
     });
     return match;
@@ -131,7 +138,8 @@ class SiteFileReader {
         if (value.IsNull()) refuse("match is empty; indent its keys, or write {{}} for every node");
         entry.match = read_match(value);
         has_match = true;
-      } else if (key == "host" || key == "cores" ||
+      } else if (key == "host" || key == "cores" || key == "partition" || key == "account" ||
+                 key == "user" ||
                  !suggestion(key, std::array<std::string_view, 1>{"match"}).empty()) {
         refuse_site_key(key, {"match"}, "; it belongs under 'match'");
       } else {

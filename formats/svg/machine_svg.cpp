@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <set>
 
+#include "base/text.hpp"
 #include "formats/svg/devices.hpp"
 #include "formats/svg/links.hpp"
 #include "formats/svg/page.hpp"
-#include "base/text.hpp"
 
 namespace rankfit {
 namespace svg {

@@ -30,7 +30,8 @@ const std::map<Advice, std::string> words_of_advice{
     {Advice::local_memory, "--mem local"},
     {Advice::set_ucx, "--set ucx"},
     {Advice::set_ofi, "--set ofi"},
-    {Advice::spread_threads, "OMP_PROC_BIND=spread"}};
+    {Advice::spread_threads, "OMP_PROC_BIND=spread"},
+    {Advice::thread_count, "--omp-threads cores"}};
 
 }  // namespace
 

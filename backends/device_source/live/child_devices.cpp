@@ -17,24 +17,6 @@
 namespace rankfit {
 namespace {
 
-/// Stands in for a driver, to learn whether discovery would ask one.
-class AbsentDriver : public DeviceSource {
- public:
-  struct Asked : std::exception {};
-
-  [[nodiscard]] VisibleGpus visible_gpus() const override { throw Asked(); }
-};
-
-std::optional<VisibleGpus> gpus_from_files(const MachineFiles& files,
-                                           std::optional<Vendor> vendor) {
-  try {
-    return discover_gpus(files, AbsentDriver(), AbsentDriver(), DeviceDiscovery::files_first,
-                         vendor);
-  } catch (const AbsentDriver::Asked&) {
-    return std::nullopt;
-  }
-}
-
 /// Files give NVIDIA's GPUs in PCI order, but by default CUDA promises only its first ordinal.
 bool has_sure_order(const VisibleGpus& visible, const Environment& environment) {
   return visible.gpus.size() < 2 || visible.gpus.front().vendor != Vendor::nvidia ||

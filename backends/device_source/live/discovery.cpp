@@ -51,6 +51,14 @@ VisibleGpus ask_vendor(const VendorSources& sources, DeviceDiscovery discovery) 
   return answer;
 }
 
+/// Stands in for a driver, to learn whether discovery would ask one.
+class AbsentDriver : public DeviceSource {
+ public:
+  struct Asked : std::exception {};
+
+  [[nodiscard]] VisibleGpus visible_gpus() const override { throw Asked(); }
+};
+
 class LiveDevices : public DeviceSource {
  public:
   LiveDevices(DeviceDiscovery discovery, std::optional<Vendor> vendor)
@@ -84,6 +92,8 @@ VisibleGpus discover_gpus(const MachineFiles& files, const DeviceSource& cuda,
   for (const VendorSources& sources : vendors) {
     try {
       VisibleGpus answer = ask_vendor(sources, discovery);
+      answer.is_behind_mps =
+          sources.vendor == Vendor::nvidia && !answer.gpus.empty() && files.has_mps_server();
       // A rank from which the machine's GPUs are hidden must not turn to another vendor's.
       if (answer.state == DriverState::ready || sources.files.listed > 0) return answer;
       none.state = std::max(none.state, answer.state);
@@ -102,6 +112,16 @@ VisibleGpus discover_gpus(const MachineFiles& files, DeviceDiscovery discovery,
                           std::optional<Vendor> vendor) {
   const HipDevices hip(hip_libraries(files.environment()), files.environment());
   return discover_gpus(files, CudaDevices(), hip, discovery, vendor);
+}
+
+std::optional<VisibleGpus> gpus_from_files(const MachineFiles& files,
+                                           std::optional<Vendor> vendor) {
+  try {
+    return discover_gpus(files, AbsentDriver(), AbsentDriver(), DeviceDiscovery::files_first,
+                         vendor);
+  } catch (const AbsentDriver::Asked&) {
+    return std::nullopt;
+  }
 }
 
 std::unique_ptr<DeviceSource> live_devices(DeviceDiscovery discovery,

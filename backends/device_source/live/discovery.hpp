@@ -15,4 +15,7 @@ VisibleGpus discover_gpus(const MachineFiles& files, const DeviceSource& cuda,
 VisibleGpus discover_gpus(const MachineFiles& files, DeviceDiscovery discovery,
                           std::optional<Vendor> vendor);
 
+/// The same where no runtime may be asked; nothing if one would have to be.
+std::optional<VisibleGpus> gpus_from_files(const MachineFiles& files, std::optional<Vendor> vendor);
+
 }  // namespace rankfit

@@ -44,6 +44,11 @@ bool MachineFiles::may_use(const std::string& name) const {
   return ::access((root_ + "/dev/" + name).c_str(), R_OK | W_OK) == 0;
 }
 
+bool MachineFiles::has_mps_server() const {
+  return environment_.contains("CUDA_MPS_PIPE_DIRECTORY") ||
+         tree_.may_use("tmp/nvidia-mps/control");
+}
+
 void settle(FileAnswer& answer, const MachineFiles& files, std::string_view source,
             std::initializer_list<const char*> variables) {
   VisibleGpus& visible = answer.visible;

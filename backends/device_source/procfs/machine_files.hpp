@@ -22,6 +22,9 @@ class MachineFiles {
   /// is not opened, as that would wake the GPU.
   [[nodiscard]] bool may_use(const std::string& name) const;
 
+  /// Whether CUDA would find an MPS server, which it looks for even where no variable names one.
+  [[nodiscard]] bool has_mps_server() const;
+
  private:
   std::string root_;
   sysfs::Tree tree_;

@@ -17,11 +17,7 @@ std::string_view why_files_cannot_tell(const std::vector<NvidiaGpu>& gpus,
                                        const MachineFiles& files) {
   // The device files are made when the driver is first started.
   if (gpus.empty()) return "no /dev/nvidiaN can be used";
-  // CUDA looks for a server in its default folder too.
-  if (files.environment().contains("CUDA_MPS_PIPE_DIRECTORY") ||
-      std::ranges::count(files.tree().names("tmp/nvidia-mps"), "control") > 0) {
-    return "an MPS server chooses the GPUs";
-  }
+  if (files.has_mps_server()) return "an MPS server chooses the GPUs";
   for (const NvidiaGpu& gpu : gpus) {
     if (gpu.mig_instances > 0) return "no file has the UUIDs of MIG instances";
     if (gpu.uuid.empty()) return "the driver has not yet learnt a GPU's UUID";
@@ -55,14 +51,20 @@ std::optional<CudaSelection> select_nvidia(const std::vector<NvidiaGpu>& gpus,
 FileAnswer nvidia_from_files(const MachineFiles& files) {
   FileAnswer answer;
   std::vector<NvidiaGpu> usable;
-  for (NvidiaGpu& gpu : sysfs::nvidia_gpus(files.tree())) {
+  const std::vector<NvidiaGpu> listed = sysfs::nvidia_gpus(files.tree());
+  for (const NvidiaGpu& gpu : listed) {
     if (gpu.excluded) continue;
     ++answer.listed;
     if (gpu.minor && files.may_use(fmt::format("nvidia{}", *gpu.minor))) {
-      usable.push_back(std::move(gpu));
+      usable.push_back(gpu);
     } else {
       answer.visible.denied.push_back({gpu.pci});
     }
+  }
+  // In a container the driver lists only the container's GPUs, and the PCI bus all of the host's.
+  for (const sysfs::PciDevice& device : files.pci_gpus(Vendor::nvidia)) {
+    if (!usable.empty() && std::ranges::count(listed, device.address, &NvidiaGpu::pci) == 0)
+      answer.visible.denied.push_back({device.address});
   }
   const auto unsettled = [&](std::string_view why) {
     answer.visible.detail = why;
@@ -80,6 +82,7 @@ FileAnswer nvidia_from_files(const MachineFiles& files) {
     const NvidiaGpu& gpu = usable[index];
     answer.visible.gpus.push_back({{gpu.pci}, Vendor::nvidia, gpu.name, gpu.uuid});
   }
+  answer.visible.is_complete = selection->gpus.size() == usable.size();
   settle(answer, files, "/proc/driver/nvidia", {"CUDA_VISIBLE_DEVICES"});
   return answer;
 }

@@ -7,23 +7,37 @@
 namespace rankfit::sysfs {
 namespace {
 
-bool lists_cpuset(std::string_view options) {
-  return std::ranges::count(split(options, ','), "cpuset") > 0;
+bool lists(std::string_view options, std::string_view controller) {
+  return std::ranges::count(split(options, ','), controller) > 0;
 }
 
-/// "/job_7/step_0", or "" for the root.
-std::optional<std::string> own_group(const Tree& tree) {
-  std::optional<std::string> group = tree.text("proc/self/cpuset");
-  const std::string groups = group ? "" : tree.text("proc/self/cgroup").value_or("");
+struct Group {
+  std::string path;  ///< "/job_7/step_0", or "" for the root
+  bool v1 = false;
+};
+
+/// From the text of proc/PID/cgroup. Where both versions are in use, version 1 has the controller.
+std::optional<Group> group_with(std::string_view controller, const std::string& groups) {
+  std::optional<Group> group;
   for (const std::string_view line : split(groups, '\n')) {
     const std::vector<std::string_view> fields = split(line, ':');
-    if (fields.size() >= 3 && (lists_cpuset(fields[1]) || (fields[1].empty() && !group))) {
-      group = line.substr(fields[0].size() + fields[1].size() + 2);
-    }
+    if (fields.size() >= 3 && (lists(fields[1], controller) || (fields[1].empty() && !group)))
+      group = Group{std::string(line.substr(fields[0].size() + fields[1].size() + 2)),
+                    !fields[1].empty()};
   }
-  // Dots lead out of this process's cgroup namespace.
-  if (!group || !group->starts_with('/') || group->find("/..") != group->npos) return std::nullopt;
-  return *group == "/" ? "" : *group;
+  return group;
+}
+
+/// Nothing for a path whose dots lead out of this process's cgroup namespace.
+std::optional<std::string> below_root(const std::string& path) {
+  if (!path.starts_with('/') || path.find("/..") != path.npos) return std::nullopt;
+  return path == "/" ? "" : path;
+}
+
+std::optional<std::string> own_group(const Tree& tree) {
+  if (const auto group = tree.text("proc/self/cpuset")) return below_root(*group);
+  const auto group = group_with("cpuset", tree.text("proc/self/cgroup").value_or(""));
+  return group ? below_root(group->path) : std::nullopt;
 }
 
 struct Mount {
@@ -33,7 +47,7 @@ struct Mount {
 };
 
 /// Version 1 first: where both are mounted, it has the controller.
-std::vector<Mount> cpuset_mounts(const Tree& tree) {
+std::vector<Mount> mounts_with(std::string_view controller, const Tree& tree) {
   const auto detailed = tree.text("proc/self/mountinfo");
   const std::string table = detailed ? *detailed : tree.text("proc/mounts").value_or("");
   std::vector<Mount> mounts;
@@ -42,8 +56,8 @@ std::vector<Mount> cpuset_mounts(const Tree& tree) {
     if (fields.size() < (detailed ? 10U : 4U)) continue;
     const std::string_view type = detailed ? fields[fields.size() - 3] : fields[2];
     const std::string_view folder = fields[detailed ? 4 : 1];
-    const bool v1 = type == "cpuset" ||
-                    (type == "cgroup" && lists_cpuset(detailed ? fields.back() : fields[3]));
+    const bool v1 = type == controller ||
+                    (type == "cgroup" && lists(detailed ? fields.back() : fields[3], controller));
     if ((!v1 && type != "cgroup2") || folder.size() < 2 || folder[1] == '/') continue;
     if (folder.find("..") != folder.npos) continue;
     const std::string_view group = detailed && fields[3] != "/" ? fields[3] : "";
@@ -61,7 +75,46 @@ std::optional<CpuSet> cpus_in(const Tree& tree, const std::string& folder, bool 
   return std::nullopt;
 }
 
+/// Version 2 has "150000 100000" or "max 100000" in one file. Version 1 has two, and -1 for no
+/// limit.
+std::optional<double> quota_in(const Tree& tree, const std::string& folder, bool v1) {
+  const std::string text = tree.text(folder + (v1 ? "/cpu.cfs_quota_us" : "/cpu.max")).value_or("");
+  const std::vector<std::string_view> words = split(text, ' ');
+  const auto time = parse_integer<long long>(words.front());
+  if (!time || *time <= 0) return std::nullopt;
+  const auto period = v1 ? tree.number(folder + "/cpu.cfs_period_us") : parse_integer(words.back());
+  if (!period || *period <= 0) return std::nullopt;
+  return static_cast<double>(*time) / *period;
+}
+
+std::optional<double> tightest_quota(const Tree& tree, const std::string& mount, std::string below,
+                                     bool v1) {
+  std::optional<double> tightest;
+  for (;; below.erase(below.rfind('/'))) {
+    const std::optional<double> quota = quota_in(tree, mount + below, v1);
+    if (quota && (!tightest || *quota < *tightest)) tightest = quota;
+    if (below.empty()) return tightest;
+  }
+}
+
 }  // namespace
+
+std::optional<double> cgroup_quota(const Tree& tree, const std::string& process) {
+  const auto group = group_with("cpu", tree.text("proc/" + process + "/cgroup").value_or(""));
+  const auto path = group ? below_root(group->path) : std::nullopt;
+  if (!group || !path) return std::nullopt;
+
+  // A container that mounts only its own group has that at the top, where the search ends.
+  const std::string usual = group->v1 ? "sys/fs/cgroup/cpu" : "sys/fs/cgroup";
+  if (const auto quota = tightest_quota(tree, usual, *path, group->v1)) return quota;
+  if (tree.text(usual + (group->v1 ? "/cpu.cfs_period_us" : "/cgroup.controllers")))
+    return std::nullopt;
+  for (const Mount& mount : mounts_with("cpu", tree)) {
+    if (mount.v1 == group->v1 && (*path + '/').starts_with(mount.group + '/'))
+      return tightest_quota(tree, mount.folder, path->substr(mount.group.size()), mount.v1);
+  }
+  return std::nullopt;
+}
 
 std::optional<CpuSet> cgroup_cpus(const Tree& tree) {
   const auto group = own_group(tree);
@@ -69,7 +122,7 @@ std::optional<CpuSet> cgroup_cpus(const Tree& tree) {
   // The usual places come first: a compute node's table of mounts is long.
   if (auto cpus = cpus_in(tree, "sys/fs/cgroup" + *group, false)) return cpus;
   if (auto cpus = cpus_in(tree, "sys/fs/cgroup/cpuset" + *group, true)) return cpus;
-  for (const Mount& mount : cpuset_mounts(tree)) {
+  for (const Mount& mount : mounts_with("cpuset", tree)) {
     if (!(*group + '/').starts_with(mount.group + '/')) continue;
     // A group without the controller has its nearest ancestor's CPUs.
     for (std::string below = group->substr(mount.group.size());; below.erase(below.rfind('/'))) {

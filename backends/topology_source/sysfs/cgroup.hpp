@@ -8,4 +8,8 @@ namespace rankfit::sysfs {
 /// told. On most machines it reads two files.
 std::optional<CpuSet> cgroup_cpus(const Tree& tree);
 
+/// The CPUs' worth of time that a process's cgroup allows, or the tightest of its ancestors.
+/// `process` is its folder in proc/.
+std::optional<double> cgroup_quota(const Tree& tree, const std::string& process = "self");
+
 }  // namespace rankfit::sysfs

@@ -50,6 +50,15 @@ std::string interfaces_folder(const Tree& tree, const PciDevice& device) {
 
 }  // namespace
 
+bool may_open_nic(const Tree& tree, const PciDevice& device) {
+  std::vector<std::string> files;
+  for (const std::string& name : tree.names(device.folder + "infiniband_verbs"))
+    files.push_back("dev/infiniband/" + name);
+  for (const std::string& name : tree.names(device.folder + "cxi")) files.push_back("dev/" + name);
+  if (files.empty() || (!tree.may_use("dev/null") && !tree.may_use("dev/infiniband"))) return true;
+  return std::ranges::any_of(files, [&](const std::string& file) { return tree.may_use(file); });
+}
+
 std::optional<Nic> read_nic(const Tree& tree, PciBus& bus, const PciDevice& device) {
   const std::vector<std::string> verbs = tree.names(device.folder + "infiniband");
   const auto fabric = nic_fabric(device.ids, !verbs.empty());

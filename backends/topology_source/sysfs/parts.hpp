@@ -14,4 +14,8 @@ std::vector<NumaNode> read_nodes(const Tree& tree, const CpuSet& online);
 
 std::optional<Nic> read_nic(const Tree& tree, PciBus& bus, const PciDevice& device);
 
+/// False only if the NIC has device files, the tree shows dev/, and none of them can be used. sysfs
+/// lists the host's NICs in a container too.
+bool may_open_nic(const Tree& tree, const PciDevice& device);
+
 }  // namespace rankfit::sysfs

@@ -5,6 +5,7 @@
 #include "backends/topology_source/sysfs/cgroup.hpp"
 #include "backends/topology_source/sysfs/gpus.hpp"
 #include "backends/topology_source/sysfs/parts.hpp"
+#include "base/text.hpp"
 
 namespace rankfit::sysfs {
 namespace {
@@ -45,6 +46,7 @@ GpusByDevice gpus_of_drivers(const Tree& tree, std::vector<std::string>& notes) 
 void read_devices(const Tree& tree, const std::vector<PciDevice>& devices, MachineFacts& facts) {
   GpusByDevice gpus = gpus_of_drivers(tree, facts.notes);
   PciBus bus(tree);
+  std::string closed_nics;
   for (const PciDevice& device : devices) {
     const auto vendor = gpu_vendor_at(device.address, device.ids);
     if (vendor && !gpus.contains(device.address)) {
@@ -64,9 +66,16 @@ void read_devices(const Tree& tree, const std::vector<PciDevice>& devices, Machi
     } else if (auto accelerator = other_accelerator(device.address, device.ids)) {
       facts.other_accelerators.push_back(*std::move(accelerator));
     } else if (auto nic = read_nic(tree, bus, device)) {
-      facts.nics.push_back(*std::move(nic));
+      if (may_open_nic(tree, device)) {
+        facts.nics.push_back(*std::move(nic));
+      } else {
+        add_item(closed_nics, ", ", nic->name);
+      }
     }
   }
+  if (!closed_nics.empty())
+    facts.notes.push_back(fmt::format(
+        "NICs whose device files this process cannot open are left out: {}.", closed_nics));
   for (const auto& [address, partitions] : gpus) {
     facts.gpus.insert(facts.gpus.end(), partitions.begin(), partitions.end());
   }
@@ -78,6 +87,7 @@ MachineFacts read_machine(const Tree& tree, PciScan* scan) {
   MachineFacts facts;
   read_cpus(tree, facts);
   facts.allowed = cgroup_cpus(tree);
+  facts.cpu_quota = cgroup_quota(tree);
   facts.numa_nodes = read_nodes(tree, facts.cpus);
   read_devices(tree, scan != nullptr ? scan->devices(tree) : pci_devices(tree), facts);
   return facts;

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <array>
@@ -56,6 +57,15 @@ std::optional<CpuSet> Tree::cpu_mask(const std::string& path) const {
   const auto mask = text(path);
   if (!mask || mask->empty()) return std::nullopt;
   return in_context(path, [&] { return CpuSet::parse_mask(*mask); });
+}
+
+bool Tree::may_use(const std::string& path) const {
+  struct stat status{};
+  if (::fstatat(root_.get(), path.c_str(), &status, 0) != 0) return false;
+  if (S_ISCHR(status.st_mode) && ::faccessat(root_.get(), path.c_str(), R_OK | W_OK, 0) != 0)
+    return false;
+  if (recording_ != nullptr) recording_->entries.insert(path);
+  return true;
 }
 
 std::optional<std::string> Tree::link(const std::string& path) const {

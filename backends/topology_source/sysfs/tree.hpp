@@ -31,6 +31,9 @@ class Tree {
   /// A file that holds something else than a list ("0-3,8"), or a mask, is an Error of kind input.
   [[nodiscard]] std::optional<CpuSet> cpu_list(const std::string& path) const;
   [[nodiscard]] std::optional<CpuSet> cpu_mask(const std::string& path) const;
+  /// Whether the file exists and, for a device, both its mode and the device cgroup let this
+  /// process use it. It is not opened.
+  [[nodiscard]] bool may_use(const std::string& path) const;
   /// Where a symbolic link points.
   [[nodiscard]] std::optional<std::string> link(const std::string& path) const;
   /// A folder's entries, sorted.

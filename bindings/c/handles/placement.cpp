@@ -25,6 +25,10 @@ const char* rankfit_host(const rankfit_placement* placement) {
 
 int rankfit_core_count(const rankfit_placement* placement) { return value_of(placement).cores; }
 
+int rankfit_thread_count(const rankfit_placement* placement) {
+  return value_of(placement).threads();
+}
+
 int rankfit_local_rank(const rankfit_placement* placement) {
   return value_of(placement).local_rank;
 }

@@ -27,7 +27,8 @@ OrderOptions order_options_of(int flags) {
 template <class Read>
 int make_communicator(MPI_Comm comm, int flags, MPI_Comm* made, char* message,
                       Read read_arguments) noexcept {
-  if (made != nullptr) *made = MPI_COMM_NULL;
+  // The other family's handles have another size.
+  if (made != nullptr && !mpi::is_foreign()) *made = MPI_COMM_NULL;
   c::Handle outcome;
   c::status_of(&outcome, [&] {
     const std::unique_ptr<Communicator> job = mpi_communicator(comm);

@@ -10,7 +10,6 @@ from ._error import Error
 from ._handle import OPTIONS, Handle, c_text
 from ._library import Interrupted, library
 
-
 OptionValue = Union[None, bool, int, str, "os.PathLike[str]", Iterable[Union[int, str]]]
 """The value of a keyword option. The library knows the names, and checks the values."""
 

@@ -66,8 +66,13 @@ class Placement:
 
     @property
     def cores(self) -> int:
-        """How many cores the CPUs are on: the argument for torch.set_num_threads."""
+        """How many cores the CPUs are on."""
         return int(self._fields["cores"])
+
+    @property
+    def threads(self) -> int:
+        """The cores, within a CPU quota: the argument for torch.set_num_threads."""
+        return int(self._fields["threads"])
 
     @property
     def numa(self) -> tuple[int, ...]:
@@ -112,9 +117,7 @@ class Placement:
         handle.check(library.rankfit_apply(handle, MEMORY_POLICIES[mem]))
         return self._log_new_findings(handle)
 
-    def env(
-        self, base: Mapping[str, str] | None = None, **options: OptionValue
-    ) -> dict[str, str]:
+    def env(self, base: Mapping[str, str] | None = None, **options: OptionValue) -> dict[str, str]:
         """The whole environment that `rankfit run` would give a program with this placement.
 
         It starts from `base`, by default os.environ, and changes neither.

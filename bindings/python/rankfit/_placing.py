@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from typing import TYPE_CHECKING
 
 from ._call import Call, OptionValue
@@ -23,6 +24,8 @@ def place(comm: MPI.Comm | None = None, **options: OptionValue) -> Placement:
     """
     call = Call(options)
     if comm is None:
+        if _is_multiprocessing_worker():
+            call.set("is-worker", True)
         return _logged(call.make(PLACEMENT, library.rankfit_place_launched))
     return _logged(call.make(PLACEMENT, library.rankfit_place_over, Communicator(comm, call)))
 
@@ -34,6 +37,12 @@ def near(gpu: int | str, **options: OptionValue) -> Placement:
     workers that started with the same CPUs and ask for different GPUs get different cores.
     """
     return _logged(Call(options).make(PLACEMENT, library.rankfit_place_near, c_text(str(gpu))))
+
+
+def _is_multiprocessing_worker() -> bool:
+    # A worker has imported the module already, and importing it is slow.
+    multiprocessing = sys.modules.get("multiprocessing")
+    return multiprocessing is not None and multiprocessing.parent_process() is not None
 
 
 def _logged(handle: Handle) -> Placement:

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     import os
 
 
-
 def placements_in(plan: Handle) -> list[Placement]:
     return [
         Placement(Handle(PLACEMENT, library.rankfit_plan_placement, plan, index))

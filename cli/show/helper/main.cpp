@@ -32,6 +32,7 @@ int inspect_world(Inspection& inspection) {
   if (inspection.rank.launcher.world_size.value_or(world->size()) != world->size())
     return inspect_own_node(inspection);
   inspection.rank.number = world->rank();
+  inspection.rank.has_joined_mpi = world->size() >= inspection.rank.launcher.local_size;
   return inspect(*world, inspection);
 }
 

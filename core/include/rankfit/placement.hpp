@@ -74,6 +74,13 @@ struct Placement {
   std::vector<int> memory_nodes;  ///< the NUMA nodes of all the ordinary memory beside `cpus`
   std::vector<int> hbm_nodes;     ///< those of the high-bandwidth memory beside them
   int cores = 0;                  ///< how many cores `cpus` touch
+  /// Under a CPU quota: the most threads that this rank's part of it keeps busy.
+  std::optional<int> thread_limit;
+
+  /// How many compute threads to start: one for each core, within the quota.
+  [[nodiscard]] int threads() const {
+    return thread_limit && *thread_limit < cores ? *thread_limit : cores;
+  }
 
   bool operator==(const Placement&) const = default;
 };

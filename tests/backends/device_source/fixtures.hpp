@@ -4,9 +4,9 @@
 
 #include <cstdlib>
 
-#include "backends/device_source/live/discovery.hpp"
 #include "backends/device_source/cuda/cuda_devices.hpp"
 #include "backends/device_source/hip/hip_devices.hpp"
+#include "backends/device_source/live/discovery.hpp"
 #include "tests/support/support.hpp"
 
 namespace rankfit::tests {

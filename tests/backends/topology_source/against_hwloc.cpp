@@ -6,11 +6,11 @@
 #include <rankfit/load_topology.hpp>
 #include <set>
 
-#include "formats/documents/topo_document.hpp"
 #include "api/machine/chosen_topology.hpp"
 #include "backends/topology_source/sysfs/gpus.hpp"
 #include "backends/topology_source/sysfs/sysfs.hpp"
 #include "base/text.hpp"
+#include "formats/documents/topo_document.hpp"
 #include "tests/support/support.hpp"
 
 namespace rankfit::tests {

@@ -124,6 +124,25 @@ BOOST_AUTO_TEST_CASE(a_container_mounts_only_its_own_group) {
   BOOST_TEST(!cgroup_cpus(sysfs::Tree(root())).has_value());
 }
 
+BOOST_AUTO_TEST_CASE(the_quota_is_the_tightest_ancestors_under_either_cgroup_version) {
+  const auto quota = [&] { return load().facts().cpu_quota.value_or(0); };
+  write("proc/self/cgroup", "0::/pods/pod/box");
+  write("sys/fs/cgroup/pods/pod/box/cpu.max", "max 100000");
+  BOOST_TEST(quota() == 0);
+  write("sys/fs/cgroup/pods/pod/cpu.max", "400000 100000");
+  write("sys/fs/cgroup/pods/cpu.max", "125000 50000");
+  BOOST_TEST(quota() == 2.5);
+
+  write("proc/self/cgroup", "4:cpuacct,cpu:/docker/abc\n3:cpuset:/\n0::/pods/pod/box");
+  write("proc/self/mountinfo",
+        "39 36 0:35 /docker/abc /cgroup/time ro master:1 - cgroup cgroup rw,cpuacct,cpu");
+  write("cgroup/time/cpu.cfs_period_us", "100000");
+  write("cgroup/time/cpu.cfs_quota_us", "-1");
+  BOOST_TEST(quota() == 0);
+  write("cgroup/time/cpu.cfs_quota_us", "300000");
+  BOOST_TEST(quota() == 3);
+}
+
 BOOST_AUTO_TEST_CASE(a_pipe_in_the_tree_does_not_hang) {
   remove(node_folder + "node1/cpulist");
   BOOST_REQUIRE(::mkfifo((root() + '/' + node_folder + "node1/cpulist").c_str(), 0600) == 0);

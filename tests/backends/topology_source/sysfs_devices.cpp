@@ -238,6 +238,21 @@ BOOST_AUTO_TEST_CASE(a_capture_replays_without_what_identifies_the_machine) {
                         [&] { capture_chosen_topology(root(), saved.path()); }));
 }
 
+BOOST_AUTO_TEST_CASE(a_nic_whose_device_file_cannot_be_opened_is_left_out) {
+  const std::string other = add_device("pci0000:70/0000:70:01.0/0000:71:00.0", connectx, 0);
+  add_verbs(other, "mlx5_1", "4: ACTIVE", "200 Gb/sec (4X HDR)", "InfiniBand");
+  write(hca + "/infiniband_verbs/uverbs0/dev", "231:192");
+  write(other + "/infiniband_verbs/uverbs1/dev", "231:193");
+  // A tree without dev/ says nothing of access.
+  BOOST_TEST(load().nics().size() == 2U);
+  write("dev/null", "");
+  BOOST_TEST(load().nics().empty());
+  write("dev/infiniband/uverbs1", "");
+  BOOST_TEST(load().nics().size() == 1U);
+  BOOST_TEST(load().nics().at(0).name == "mlx5_1");
+  BOOST_TEST(mentions(load().facts().notes.back(), "cannot open are left out: mlx5_0."));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace rankfit::tests

@@ -15,6 +15,7 @@ BOOST_AUTO_TEST_CASE(what_no_preset_has_comes_back_too) {
   facts.name = "odd";
   facts.allowed = CpuSet::parse("1-14");
   facts.isolated_cpus = {3};
+  facts.cpu_quota = 2.5;
   facts.efficiency_cpus = {7, 15};
   facts.gpus[0].mig = true;
   facts.gpus[0].id.partition = 2;
@@ -35,6 +36,7 @@ BOOST_AUTO_TEST_CASE(what_no_preset_has_comes_back_too) {
   BOOST_TEST(topo_document(machine, "json") == json);
   BOOST_TEST(topo_document(load_text("```json\n" + json + "```\n"), "json") == json);
   BOOST_TEST(machine.gpus().at(0).mig);
+  BOOST_TEST(machine.facts().cpu_quota.value() == 2.5);
   BOOST_TEST(machine.link_mbps(facts.gpus[3].id, facts.gpus[4].id) == 50'000);
   BOOST_TEST(machine.nics().at(0).data_direct.value().numa.value() == 1);
   BOOST_TEST(machine.locate({{0, 13}})->numa.value() == 1);

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -180,3 +181,22 @@ def test_near_takes_any_name_of_a_gpu(monkeypatch: pytest.MonkeyPatch) -> None:
 def test_what_is_no_communicator_is_a_type_error() -> None:
     with pytest.raises(TypeError, match="mpi4py communicator, not int"):
         rankfit.place(8)  # type: ignore[arg-type]
+
+
+def _codes_of_worker(_: int) -> list[str]:
+    return [finding.code for finding in rankfit.place().findings]
+
+
+@pytest.mark.usefixtures("driver")
+def test_workers_of_a_pool_that_are_each_placed_alone_are_warned() -> None:
+    assert "workers-stacked" not in _codes_of_worker(0)
+    with multiprocessing.get_context("spawn").Pool(2) as pool:
+        assert all("workers-stacked" in codes for codes in pool.map(_codes_of_worker, range(2)))
+
+
+@pytest.mark.usefixtures("driver")
+def test_torchruns_workers_are_warned_when_their_node_has_lost_a_gpu() -> None:
+    code = "print(json.dumps([finding.code for finding in rankfit.place().findings]))"
+    job = {"TORCHELASTIC_RUN_ID": "1", "MASTER_PORT": str(os.getpid()), "LOCAL_WORLD_SIZE": "2"}
+    workers = [start(code, **job, LOCAL_RANK=rank, CUDA_VISIBLE_DEVICES="0") for rank in "01"]
+    assert all("workers-stacked" in result_of(worker) for worker in workers)

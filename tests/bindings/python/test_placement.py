@@ -109,7 +109,7 @@ def test_apply_takes_the_memory_policy_of_the_placement_unless_it_is_given_one()
         pytest.skip("this system forbids memory policies")
     assert policies == ["interleave", "bind"]
     with pytest.raises(rankfit.Error, match="'near' is not one of"):
-        frontier_rank().apply(mem="near")  # type: ignore[arg-type]
+        frontier_rank().apply(mem="near")
 
 
 @two_cores

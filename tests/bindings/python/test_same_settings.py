@@ -69,7 +69,9 @@ def essence(document: Any) -> tuple[list[Any], list[Any]]:
         for rank in document["ranks"]
     ]
     # These two are about the program that `run` would start.
-    findings = [f for f in document["findings"] if f["code"] not in ("lone-rank", "launcher-narrow")]
+    findings = [
+        f for f in document["findings"] if f["code"] not in ("lone-rank", "launcher-narrow")
+    ]
     return ranks, sorted((f["code"], f["severity"], json.dumps(f.get("advice"))) for f in findings)
 
 
@@ -102,7 +104,7 @@ def test_the_command_and_every_language_agree(
                 with_defaults.setenv(name, value)
             flags = as_flags(case.given)
             answers = json.loads(line)
-            own = json.loads(rankfit.place(cpu_policy="divide", **case.given).to_json())
+            own = json.loads(rankfit.place(None, cpu_policy="divide", **case.given).to_json())
             placed = [
                 command_json(f"simulate {scenario} --divide {flags}"),
                 command_json(f"run --dry-run {flags}"),

@@ -35,6 +35,11 @@ hold second --farm 2
 expect_equal "$(slot_of second)" 1
 expect_exit 125 "none of the farm's 2 slots became free within 1 s" "${farm[@]}" --timeout 1 -- true
 
+# The tasks keep their slots when the list is removed, as systemd does at logout.
+rm "$RANKFIT_FARM_DIR"/rankfit-farms.*
+expect_exit 125 "none of the farm's 2 slots became free" "${farm[@]}" --timeout 1 -- true
+expect_exit 125 "locked for 1 s" flock "$RANKFIT_FARM_DIR"/rankfit-farms.* "${farm[@]}" --timeout 1 -- true
+
 # Farms on other GPUs or CPUs do not wait for that one.
 expect_equal "$(CUDA_VISIBLE_DEVICES=2,3 "${farm[@]}" --timeout 5 -- printenv RANKFIT_GPUS)" 0000:83:00.0
 taskset -c "$(of_ranks '.[0].cpus[0]')" "${farm[@]}" --oversubscribe --quiet --timeout 5 -- true
@@ -63,6 +68,23 @@ ln -s "$PWD/untouched" "other/$list"
 RANKFIT_FARM_DIR=other "${one[@]}" -- true
 [[ ! -e untouched ]] || fail "the link was followed"
 expect_exit 125 "slots in 'absent'" env RANKFIT_FARM_DIR=absent "${one[@]}" -- true
+
+if unshare --mount true 2>/dev/null; then
+  mkdir full
+  expect_exit 125 "slots in 'full', for which RANKFIT_FARM_DIR names another folder: No space left" \
+    unshare --mount sh -c 'mount -t tmpfs -o size=4k none full && ! cat /dev/zero >full/rest 2>/dev/null &&
+      RANKFIT_FARM_DIR=full exec "$@"' - "${one[@]}" -- true
+fi
+
+# An inner run stays on its slot's GPU, although it sees the others too.
+for exposure in first keep; do
+  inner=("${farm[@]}" --expose "$exposure" --quiet -- rankfit run --quiet -- printenv RANKFIT_GPUS)
+  hold "$exposure" --farm 2
+  slot_of "$exposure" >/dev/null
+  expect_equal "$("${inner[@]}")" "$("${farm[@]}" --dry-run --format json | jq -r '.ranks[1].gpus[0].id')"
+  kill "${holders[$exposure]}"
+  wait "${holders[$exposure]}" || true
+done
 
 slots() { rankfit run --farm auto --dry-run --format json "$@" | jq '.ranks | length'; }
 expect_equal "$(slots --topology preset:frontier)" 8

@@ -47,6 +47,25 @@ LD_LIBRARY_PATH=$1 STAND_IN_GPUS=0000:c1:00.0,0000:d1:00.0 RANKFIT_TOPOLOGY=pres
 output=$("$rig" "$other" 2 "$work/foreign" 2>&1) && fail "$output"
 expect_in "$output" "but librankfit_mpi was built for"
 
+# Its handles may be smaller than the library's, so none is written.
+cat >"$work/cart.c" <<'END'
+#include <rankfit/reorder.h>
+#include <string.h>
+
+int main(void) {
+  MPI_Comm handles[2], before[2];
+  const int dims[] = {1};
+  memset(handles, 0x55, sizeof handles);
+  memcpy(before, handles, sizeof handles);
+  MPI_Init(NULL, NULL);
+  const int status = rankfit_cart_create(MPI_COMM_WORLD, 1, dims, dims, NULL, 0, handles, NULL);
+  MPI_Finalize();
+  return status != RANKFIT_ERROR_PREFLIGHT || memcmp(before, handles, sizeof handles) != 0;
+}
+END
+"mpicc.$other" -o "$work/cart" "$work/cart.c" "${pick[@]:1}"
+"$rig" "$other" 1 "$work/cart"
+
 output=$("$rig" "$own" 2,1 env RANKFIT_TOPOLOGY=absent.xml "$RANKFIT" show 2>&1) && fail "$output"
 expect_equal "$(grep -c absent.xml <<<"$output")" 1
 

@@ -27,3 +27,12 @@ LOCAL_RANK=1 RANK=3 "$RANKFIT" show --format json >"$work/other" &
 json=$(LOCAL_RANK=0 RANK=2 "$RANKFIT" show --format json)
 wait $!
 expect_equal "$(jq -c '[.launcher, .ranks[].rank]' <<<"$json")$(<"$work/other")" '["torchrun",2,3]'
+
+unset TORCHELASTIC_RUN_ID LOCAL_WORLD_SIZE WORLD_SIZE
+echo "A launcher that gives no size of the job gets no line that would shrink it to one node"
+on_aurora() { PALS_APID=$$ PALS_LOCAL_SIZE=2 PALS_LOCAL_RANKID=$1 PALS_RANKID=$1 "$RANKFIT" show; }
+on_aurora 1 &
+table=$(on_aurora 0)
+wait
+expect_in "$table" "launch each rank unbound"
+[[ $table != *mpiexec* ]] || fail "$table"

@@ -12,3 +12,11 @@ rankfit_add_test(site.all_nodes LABELS slurm
   COMMAND env SLURM_RIG_NODES=2 ${rigs}/slurm/run.sh ${here}/all_nodes.sh ${cuda})
 rankfit_add_test(site.guest LABELS vm TIMEOUT 900
   COMMAND ${rigs}/qemu/run.sh ${rigs}/slurm/run.sh ${here}/guest.sh ${cuda})
+rankfit_add_test(site.modes LABELS slurm
+  COMMAND env SLURM_RIG_NODES=2 ${rigs}/slurm/run.sh ${here}/modes.sh ${cuda})
+rankfit_add_test(site.gromacs LABELS vm release TIMEOUT 1800
+  COMMAND ${rigs}/qemu/run.sh ${rigs}/slurm/run.sh ${here}/gromacs.sh ${cuda})
+rankfit_add_test(judge.harm LABELS corpus vm TIMEOUT 1500
+  COMMAND ${here}/harm.sh ${PROJECT_BINARY_DIR})
+# Started first, the longest tests do not leave a core idle at the end.
+set_tests_properties(judge.harm site.guest PROPERTIES COST 1000)

@@ -8,14 +8,51 @@ step() { echo "$SECONDS s: $*"; }
 is_idle() { [[ $(sinfo --noheader --format=%t) == idle ]]; }
 
 # The emulated CPUs are slow to start the prologs.
+echo "defaults: {timeout: 60}" >"$site_file"
+switch_prolog_on site-prolog
+show_driver_files
+/rig/bin/syslogd -O "$work/syslog"
+
+step "the safe mode moves a program that uses device SLURM_LOCALID to that device's socket"
+cat >by_local_id <<'SCRIPT'
+#!/bin/sh
+gpu=$(echo "$CUDA_VISIBLE_DEVICES" | cut -d, -f $((SLURM_LOCALID + 1)))
+[ -n "$gpu" ] && [ -z "${OMP_NUM_THREADS:-}" ] && CUDA_VISIBLE_DEVICES=$gpu exec ./app
+SCRIPT
+chmod +x by_local_id
+by_local_id=(srun -n 4 -c 4 --gpus-per-node=4 ./by_local_id)
+expect_equal "$("${by_local_id[@]}" | sort | xargs)" "0 12-15 0 1 8-11 1 2 4-7 2 3 0-3 3"
+await grep -q 'rankfit: .* mode=safe safe_local=2>4/4 safe="moved 0:0-3>12-15 3:12-15>0-3"' syslog
+
+step "a broken site file stops no job"
+echo "defaults: {reserved: 0}" >"$site_file"
+await is_idle
+expect_equal "$("${by_local_id[@]}" | sort | xargs)" "0 0-3 0 1 8-11 1 2 4-7 2 3 12-15 3"
+await grep -q "unchanged=.*did you mean 'reserve'" syslog
+umount /proc/driver
+
+step "the full mode works with one thread a core, and leaves no memory behind"
+echo "defaults: {timeout: 60, prolog: full}" >"$site_file"
+await is_idle
+expect_equal "$(srun --exclusive -n 4 -c 2 --gpus-per-node=4 --hint=nomultithread ./app | sort | xargs)" \
+  "0 8,10 0 1 12,14 1 2 0,2 2 3 4,6 3"
+# shellcheck disable=SC2016
+sockets=(sh -c 'numactl --show | sed -n "s/^\(nodebind\|membind\): //p" | xargs echo "$SLURM_PROCID"')
+await is_idle
+expect_equal "$(srun -n 2 -c 8 --gpus-per-task=2 --mem-bind=local "${sockets[@]}" | grep -v rankfit: | sort | xargs)" \
+  "0 0 0 1 1 1"
+await is_idle
+expect_equal "$(srun -n 2 -c 8 --gpus-per-task=2 --mem-bind=local rankfit run -- "${sockets[@]}" |
+  grep -v rankfit: | sort | xargs)" "0 1 1 1 0 0"
+await is_idle
+
 cat >"$site_file" <<'YAML'
 schema: 1
-defaults: {timeout: 60}
+defaults: {timeout: 60, prolog: full}
 nodes:
   - match: {host: "local*", gpus: 4}
     reserve: 0,8
 YAML
-switch_prolog_on
 
 step "two half-node jobs stay apart"
 touch one two

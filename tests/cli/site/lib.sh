@@ -11,7 +11,7 @@ site_file=$prefix/etc/rankfit.yaml
 prolog=$prefix/libexec/rankfit/task-prolog
 mkdir -p "$prefix"/{bin,etc,libexec/rankfit}
 cp "$RANKFIT" "$prefix/bin"
-cp "$(dirname "$RANKFIT")/cli/task-prolog" "$prolog"
+cp "$(dirname "$RANKFIT")"/cli/{site,task}-prolog "${prolog%/*}"
 : >"$site_file"
 PATH=$prefix/bin:$PATH
 cd "$work" || exit
@@ -36,10 +36,23 @@ documented() {
     fail "docs/$1 has no line with '$2'"
 }
 
-# switch_prolog_on: does what the manual tells the administrator to do.
+# switch_prolog_on SCRIPT: does what the manual tells the administrator to do.
 switch_prolog_on() {
-  documented sites.md TaskProlog= | sed "s|/opt/rankfit|$prefix|" >>"$SLURM_CONF"
+  documented sites.md TaskProlog= | sed "s|/opt/rankfit|$prefix|; s|site-prolog|$1|" >>"$SLURM_CONF"
   scontrol reconfigure
+}
+
+# show_driver_files: in the guest, the files of NVIDIA's driver list the four GPUs.
+show_driver_files() {
+  local address minor=0
+  mount -t tmpfs driver /proc/driver
+  for address in ${STAND_IN_GPUS//,/ }; do
+    mkdir -p "/proc/driver/nvidia/gpus/$address"
+    printf 'Model: A100\nGPU UUID: GPU-%s\nDevice Minor: %s\n' "$minor" "$minor" \
+      >"/proc/driver/nvidia/gpus/$address/information"
+    mknod "/dev/nvidia$minor" c 1 3
+    minor=$((minor + 1))
+  done
 }
 
 # await COMMAND...

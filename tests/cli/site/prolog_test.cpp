@@ -9,7 +9,7 @@ namespace rankfit::tests {
 namespace {
 
 /// A step of four tasks with 16 CPUs, but for `changes`.
-bool is_left_alone(Environment changes) {
+bool is_left_alone(Environment changes, PrologMode mode = PrologMode::safe) {
   changes.merge(Environment{{"SLURM_STEP_ID", "0"},
                             {"SLURM_LOCALID", "0"},
                             {"SLURM_STEP_NUM_TASKS", "4"},
@@ -17,7 +17,7 @@ bool is_left_alone(Environment changes) {
                             {"SLURM_CPUS_ON_NODE", "16"},
                             {"SLURM_CPU_BIND_TYPE", "mask_cpu:"},
                             {"SLURM_CPU_BIND_LIST", "0xFFFF"}});
-  return why_step_is_left_alone(changes).has_value();
+  return why_step_is_left_alone(changes, mode).has_value();
 }
 
 }  // namespace
@@ -28,6 +28,10 @@ BOOST_AUTO_TEST_CASE(steps_that_slurm_bound_by_itself_are_placed) {
   BOOST_TEST(!is_left_alone({}));
   BOOST_TEST(!is_left_alone({{"SLURM_CPU_BIND_LIST", "0x000F,0x0F00,0x00F0,0xF000"}}));
   BOOST_TEST(!is_left_alone({{"SLURMD_TRES_BIND", "gpu:per_task:1"}}));
+  BOOST_TEST(!is_left_alone({{"SLURMD_TRES_BIND", "gpu:closest"}}));
+  BOOST_TEST(!is_left_alone(
+      {{"SLURM_CPU_BIND_LIST", "0x0005,0x0500,0x0050,0x5000"}, {"SLURM_THREADS_PER_CORE", "1"}}));
+  BOOST_TEST(!is_left_alone({{"SLURM_MEM_BIND_TYPE", "local"}}, PrologMode::full));
   BOOST_TEST(!is_left_alone({{"RANKFIT_OFF", "0"}}));
 }
 
@@ -43,8 +47,8 @@ BOOST_AUTO_TEST_CASE(other_steps_are_left_alone) {
            {"SLURM_CPU_BIND_LIST", "0x0003,0x0300,0x000C,0x0C00"},
            {"SLURM_CPU_BIND_LIST", "0xF000,0x0F00,0x00F0,0x000F"},
            {"SLURM_CPU_BIND_LIST", "0x0003,0x00FC,0x0F00,0xF000"},
-           {"SLURMD_TRES_BIND", "gpu:closest"},
-           {"SLURM_GPU_BIND", "none"},
+           {"SLURM_CPU_BIND_LIST", "0x00FF,0xFF00,0x00FF,0xFF00"},
+           {"SLURM_MEM_BIND_TYPE", "local"},
            {"RANKFIT_OFF", "1"}}) {
     BOOST_TEST(is_left_alone({change}), change.first << '=' << change.second);
   }

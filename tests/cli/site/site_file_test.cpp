@@ -12,7 +12,8 @@ namespace {
 std::string settings_on(const std::string& host, const std::string& text) {
   std::string line;
   const SiteNode node{host, [] { return testing::preset("frontier"); }};
-  const DefaultSources sources{parse_site_file(text, "site.yaml")};
+  const DefaultSources sources{.site = parse_site_file(text, "site.yaml"),
+                               .owner = {"gpu", "", "ada"}};
   for (const Setting& one : sources.for_node(node, Settings(Use::run)))
     line += one.name + '=' + one.value + ' ';
   return line;
@@ -55,15 +56,16 @@ BOOST_AUTO_TEST_CASE(only_the_first_entry_that_matches_overrides_the_defaults) {
   BOOST_TEST(settings_on("b", text) == "mem=local no-smt=yes reserve=1 ");
 }
 
-BOOST_AUTO_TEST_CASE(nodes_are_matched_by_host_cores_and_gpus) {
+BOOST_AUTO_TEST_CASE(nodes_are_matched_by_host_size_and_owner) {
   for (const char* match :
        {"host: 'nid*'", "host: NID0042", "host: '*.example'", "host: 'nid[0001-0128]'",
         "host: 'nid00[1,40-49]'", "host: [login, 'nid004?']", "host: 'login, nid*'", "cores: 64",
-        "gpus: [4, 8], cores: '64'"}) {
+        "partition: [debug, 'g*'], user: ada", "gpus: [4, 8], cores: '64'"}) {
     BOOST_TEST(is_matched(match), match);
   }
-  for (const char* match : {"host: nid", "host: 'nid[1-128]'", "host: 'nid[0043-0128]'",
-                            "cores: 128", "host: 'nid*', gpus: 0"}) {
+  for (const char* match :
+       {"host: nid", "host: 'nid[1-128]'", "host: 'nid[0043-0128]'", "cores: 128", "account: '*'",
+        "user: Ada", "partition: cpu, user: ada", "host: 'nid*', gpus: 0"}) {
     BOOST_TEST(!is_matched(match), match);
   }
 }

@@ -1,8 +1,8 @@
 #include <rankfit/testing/presets.hpp>
 #include <set>
 
-#include "formats/svg/machine_svg.hpp"
 #include "backends/topology_source/xml.hpp"
+#include "formats/svg/machine_svg.hpp"
 #include "tests/support/support.hpp"
 
 namespace rankfit::tests {

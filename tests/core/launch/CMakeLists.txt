@@ -1,5 +1,5 @@
 rankfit_test_program(launch
-  SOURCES environment_test.cpp launch_line_test.cpp
+  SOURCES environment_test.cpp holdings_test.cpp launch_line_test.cpp
           launcher_test.cpp local_rank_test.cpp visibility_test.cpp
   LINKS rankfit_fakes
-  SUITES advice environment launch_lines launchers local_ranks nesting visibility)
+  SUITES advice environment holdings launch_lines launchers local_ranks nesting visibility)

@@ -137,7 +137,7 @@ BOOST_AUTO_TEST_CASE(only_another_job_started_by_the_placed_process_is_confined)
   EnvironmentChanges outer = for_four_cpus({});
   record_process(outer, {"node0", 40, "outer"});
   const auto share = [&](const PlacedProcess& own, int parent) {
-    return outer_cpus(changed({}, outer), own, [&] { return std::vector<Ancestor>{{parent}}; });
+    return outer_run(changed({}, outer), own, [&] { return std::vector<Ancestor>{{parent}}; }).cpus;
   };
   BOOST_TEST(to_string(share({"node0", 41, "inner"}, 40).value()) == "0-3");
   BOOST_TEST(share({"node0", 40, ""}, 1).has_value());

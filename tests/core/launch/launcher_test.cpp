@@ -53,6 +53,14 @@ const std::string flux = "FLUX_TASK_LOCAL_ID=0 FLUX_TASK_RANK=2 FLUX_JOB_SIZE=4 
 
 BOOST_AUTO_TEST_SUITE(launchers)
 
+BOOST_AUTO_TEST_CASE(a_kubeflow_pod_has_one_rank_unless_something_in_it_sets_the_rank) {
+  const std::string pod = "KUBERNETES_SERVICE_HOST=api RANK=3 WORLD_SIZE=4";
+  BOOST_TEST(position(detect(pod, {ancestor(1, "sh", pod)})) == "an unknown launcher 0/1 3/4");
+  BOOST_TEST(position(detect(pod, {ancestor(1, "sh", "KUBERNETES_SERVICE_HOST=api")})) ==
+             "an unknown launcher ?/? 3/4");
+  BOOST_TEST(position(detect("RANK=3 WORLD_SIZE=4")) == "an unknown launcher ?/? 3/4");
+}
+
 BOOST_AUTO_TEST_CASE(each_is_read_by_its_variables) {
   BOOST_TEST(position(detect(open_mpi)) == "Open MPI 1/2 5/8");
   BOOST_TEST(position(detect(hydra)) == "Hydra 2/3 2/3");

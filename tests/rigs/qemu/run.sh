@@ -53,7 +53,7 @@ printf '%s/\n' "${shares[@]%/}" | LC_ALL=C sort -u |
 (cd "$root" && find . | cpio --create --format=newc --quiet --owner=0:0) >"$scratch/initrd"
 
 qemu=(qemu-system-x86_64 -nodefaults -no-reboot -display none -nic none
-  -machine q35 -accel "tcg,thread=single" -cpu Nehalem
+  -machine q35 -accel "tcg,thread=single" -cpu "Nehalem,+rdtscp"
   -smp "sockets=2,cores=4,threads=2" -m 1792M
   -kernel "$kit/kernel" -initrd "$scratch/initrd"
   -append "console=ttyS0 loglevel=1 panic=-1 mitigations=off cryptomgr.notests"

@@ -60,7 +60,7 @@ PartitionName=test Nodes=ALL Default=YES
 GresTypes=gpu
 SelectType=select/cons_tres
 SelectTypeParameters=CR_Core
-SchedulerParameters=batch_sched_delay=0
+SchedulerParameters=batch_sched_delay=0,bf_interval=1
 TaskPlugin=task/affinity
 ProctrackType=proctrack/linuxproc
 SlurmdParameters=config_overrides

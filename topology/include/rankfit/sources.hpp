@@ -60,6 +60,10 @@ struct VisibleGpus {
   std::vector<VisibleGpu> gpus;  ///< in the order of this process's ordinals
   std::string detail;            ///< what was asked and what it answered, in words for the user
   std::vector<GpuId> denied;     ///< GPUs of the node that the device cgroup keeps from it
+  /// CUDA's indexes are an MPS server's, so only UUIDs are sure to name the right GPUs.
+  bool is_behind_mps = false;
+  /// `gpus` are all that the process can open, so its list hides none.
+  bool is_complete = false;
 };
 
 /// Tells a rank which GPUs it sees. A driver that fails is an Error of kind device, never "none".

@@ -47,6 +47,9 @@ struct MachineFacts {
   std::vector<PciLocation> unidentified_devices;
   /// What the reader had to make up or guess, in words for the user. Plans repeat it.
   std::vector<std::string> assumptions;
+  /// The CPUs' worth of time that the cgroup allows all of its processes together, if it limits
+  /// that.
+  std::optional<double> cpu_quota;
 };
 
 struct Core {

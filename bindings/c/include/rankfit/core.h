@@ -188,9 +188,11 @@ RANKFIT_API int rankfit_rank(const rankfit_placement* placement);
 RANKFIT_API int rankfit_local_rank(const rankfit_placement* placement);
 RANKFIT_API const char* rankfit_host(const rankfit_placement* placement);
 
-/* How many cores the CPUs are on, and so how many compute threads the rank has room for. */
+/* How many cores the CPUs are on. */
 RANKFIT_API int rankfit_core_count(const rankfit_placement* placement);
 
+/* How many compute threads to start: one for each core, within the rank's part of a CPU quota. */
+RANKFIT_API int rankfit_thread_count(const rankfit_placement* placement);
 RANKFIT_API int rankfit_cpu_count(const rankfit_placement* placement);
 RANKFIT_API int rankfit_cpu(const rankfit_placement* placement, int index);
 

@@ -34,7 +34,7 @@ def work(me: rankfit.Placement) -> dict[str, object]:
 
 
 def report(method: str, workers: int, mem: str = "none") -> list[dict[str, object]]:
-    plan = rankfit.plan(workers, mem=mem)  # type: ignore[arg-type]
+    plan = rankfit.plan(workers, mem=mem)
     with multiprocessing.get_context(method).Pool(2) as pool:
         return pool.map(work, plan, chunksize=1)
 

@@ -8,6 +8,9 @@ run=("$RANKFIT" run --report)
 
 step() { echo "$SECONDS s: $*"; }
 
+# shellcheck source=tests/cli/run/guest/pods.sh
+source "$RANKFIT_SOURCE/tests/cli/run/guest/pods.sh"
+
 step "ranks sit on their GPU's socket, and so do their pages"
 launch mpiexec.openmpi -n 4 "${run[@]}" -- "$probe"
 expect_placed 4

@@ -2,21 +2,14 @@
 # gromacs.sh PROBE: a box of water by the manual's recipes.
 # shellcheck source=tests/cli/run/launchers/lib.sh
 source "$RANKFIT_SOURCE/tests/cli/run/launchers/lib.sh"
+# shellcheck source=tests/cli/run/recipes/water.sh
+source "$RANKFIT_SOURCE/tests/cli/run/recipes/water.sh"
 hash gmx gmx_mpi mpiexec.openmpi || skip "needs Debian's gromacs"
 need_two_cores
 as_a_user
 ln -s "$(command -v mpiexec.openmpi)" bin/mpirun
 
-cat >topol.top <<'END'
-#include "oplsaa.ff/forcefield.itp"
-#include "oplsaa.ff/spce.itp"
-[ system ]
-water
-[ molecules ]
-END
-printf 'nsteps = 20\ncoulombtype = reaction-field\n' >grompp.mdp
-launch gmx solvate -cs spc216.gro -box 4 -o conf.gro -p topol.top
-launch gmx grompp
+prepare_water 4 20
 
 for recipe in "-- gmx_mpi mdrun" "-- gmx mdrun"; do
   rm -f md.log

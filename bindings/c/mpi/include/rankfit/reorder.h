@@ -2,8 +2,8 @@
 
 /* The C interface to rankfit::reorder() and rankfit::cart_create(). Both are collective, and all
    ranks return the same code, one of those in <rankfit/rankfit.h>. After a failure the new
-   communicator is MPI_COMM_NULL. `message` is NULL, or has room for RANKFIT_MESSAGE_SIZE letters
-   and gets the cause, or "". */
+   communicator is MPI_COMM_NULL, or unchanged if the program has another MPI than the library.
+   `message` is NULL, or has room for RANKFIT_MESSAGE_SIZE letters and gets the cause, or "". */
 
 #include <rankfit/rankfit.h>
 #include <stdint.h>

@@ -1,0 +1,3 @@
+add_executable(bench_prolog step.cpp)
+target_link_libraries(bench_prolog PRIVATE rankfit_timings)
+add_dependencies(bench_prolog rankfit_command)

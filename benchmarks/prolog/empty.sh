@@ -1,0 +1,2 @@
+#!/bin/sh
+# The prolog that the site's is compared with.
