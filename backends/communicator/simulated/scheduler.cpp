@@ -9,7 +9,7 @@
 #include "base/fail.hpp"
 
 // These are weak, so that a plain build of this library also serves a program built with the
-// sanitizer. NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+// sanitizer. NOLINTBEGIN(readability-identifier-naming)
 extern "C" {
 [[gnu::weak, gnu::visibility("default")]] void __sanitizer_start_switch_fiber(void**, const void*,
                                                                               std::size_t);
@@ -18,7 +18,7 @@ extern "C" {
 [[gnu::weak, gnu::visibility("default")]] void __asan_unpoison_memory_region(const volatile void*,
                                                                              std::size_t);
 }
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming)
 
 namespace rankfit::testing {
 namespace {
