@@ -28,6 +28,7 @@ struct Command {
 Command order_command();
 Command plan_command();
 Command prolog_command();
+Command record_command();
 Command run_command();
 Command show_command();
 Command simulate_command();

@@ -54,16 +54,27 @@ struct Options {
   std::optional<int> timeout_seconds;
   bool best_effort = false;
   bool dry_run = false;
+  std::string node_order;
+  std::string rank_order;
   bool is_worker = false;  ///< a pool or the like started this process, beside others
   PrologMode prolog_mode = PrologMode::full;
   std::string log = "syslog";
 
   // Rank order.
   std::string traffic;
+  std::string traffic_layout;
+  std::vector<std::string> traffic_columns;
+  std::string meshes;
+  std::string megatron;
+  std::vector<std::string> axis_bytes;
+  std::vector<std::string> keep_together;
+  bool whole_nodes = false;
   order::Grid grid;
   bool periodic = false;
   std::string slots;
   std::string topology_conf;
+  std::string topology_name;
+  std::vector<std::string> node_labels;
   std::vector<std::int64_t> distances;
   OrderOptions order;
 

@@ -70,7 +70,7 @@ void Settings::set(std::span<const OptionSetting> settings) {
 void Settings::append(const Option& option, std::string value) {
   const auto earlier = std::ranges::find(list_, option.name, &Setting::name);
   if (option.is_list && earlier != list_.end() && !earlier->value.empty() && !value.empty())
-    value = as_plain_list(option, earlier->value) + ',' + as_plain_list(option, value);
+    value = as_plain_list(option, earlier->value) + option.separator + as_plain_list(option, value);
   set({std::string(option.name), std::move(value)});
 }
 

@@ -64,6 +64,8 @@ constexpr auto all_options = [] {
   constexpr int seconds_in_a_day = 86'400;
   constexpr std::string_view meeting = "Meeting the node's other ranks";
   constexpr std::string_view output = "Output";
+  constexpr std::string_view network = "The network";
+  constexpr std::string_view training = "A training job";
   const EnumSet<Use> starting{run, prolog, library};
   const auto output_format = [&](Use use, std::string_view formats) {
     return Row("format", formats, {use}, format, "What to print (default: table)").under(output);
@@ -168,6 +170,12 @@ constexpr auto all_options = [] {
       Row("best-effort", "", {run}, plain<&O::best_effort>,
           "If placing fails, warn and start the program unplaced")
           .any_default(),
+      Row("node-order", "FILE", {run}, plain<&O::node_order>,
+          "Renumber RANK and its relatives, so that the nodes follow this list of hosts")
+          .user_default(),
+      Row("rank-order", "FILE", {run}, plain<&O::rank_order>,
+          "Place each node's ranks as the JSON of rankfit order does")
+          .user_default(),
       // A prolog is a child of its task, and cannot set the task's memory policy.
       Row("mem", "local|preferred|interleave|hbm|none", {run, library}, memory_policy,
           "Memory policy over the rank's NUMA nodes (default: none)")
@@ -218,19 +226,58 @@ constexpr auto all_options = [] {
 
       // Rank order.
       Row("topology-conf", "FILE", {order}, plain<&O::topology_conf>,
-          "Slurm's topology.conf, for the switches"),
+          "The network: topology.conf, topology.yaml, ibnetdiscover's output, or kubectl's nodes")
+          .under(network),
+      Row("topology-name", "NAME", {order}, plain<&O::topology_name>,
+          "Which topology of topology.yaml (default: the cluster's default)")
+          .under(network),
+      Row("node-labels", "KEYS", {order}, plain<&O::node_labels>,
+          "The Kubernetes labels that name a node's switches, from the top down")
+          .list()
+          .under(network),
       Row("slots", "FILE", {order}, plain<&O::slots>,
-          "Read one slot address per line, such as leaf3.n17/pkg1/numa2"),
+          "Read one slot address per line, such as leaf3.n17/pkg1/numa2")
+          .under(network),
       Row("distances", "LIST", {order}, numbers<order::greatest_distance, &O::distances>,
-          "Distances between slots, from nearest to farthest, such as 1,10,100"),
+          "Distances between slots, from nearest to farthest, such as 1,10,100")
+          .under(network),
       Row("effort", "normal|high", {order, library},
           choice<bool, &O::order, &OrderOptions::high_effort>,
           "How long to search (default: normal)"),
       Row("minimize", "capped|total", {order, library},
           choice<bool, &O::order, &OrderOptions::minimize_total>,
           "With total, the busiest node's traffic may rise (default: capped)"),
+      Row("whole-nodes", "", {order}, plain<&O::whole_nodes>,
+          "Order only the nodes, each of which keeps consecutive ranks (default with a mesh)"),
+      Row("mesh", "AXES", {order}, plain<&O::meshes>,
+          "Axes and their sizes, the last running fastest: pp=4,dp,tp=8. Repeat it for a second "
+          "mesh")
+          .list()
+          .with(&Option::separator, ';')
+          .under(training),
+      Row("megatron", "SIZES", {order}, plain<&O::megatron>,
+          "Megatron's sizes, from which its two meshes follow: tp=4,pp=4,ep=32")
+          .list()
+          .under(training),
+      Row("axis-bytes", "LIST", {order}, plain<&O::axis_bytes>,
+          "What a rank sends along each axis in a step: pp=2G,dp=70G")
+          .list()
+          .under(training),
+      Row("keep-together", "AXES|none", {order}, plain<&O::keep_together>,
+          "Keep these axes' groups inside an NVLink domain or a leaf (default: tp,cp,ep)")
+          .list()
+          .under(training),
+      Row("check", "", {order}, plain<&O::check>,
+          "Exit with status 1 if a group to keep together is split")
+          .under(training),
       Row("traffic", "FILE", {order}, plain<&O::traffic>,
           "Read the traffic from Matrix Market, CSV or Open MPI monitoring files")
+          .under("Traffic"),
+      Row("traffic-layout", "LAYOUT", {order}, plain<&O::traffic_layout>,
+          "How to read a table that has two readings")
+          .under("Traffic"),
+      Row("traffic-columns", "FROM,TO,BYTES", {order}, plain<&O::traffic_columns>,
+          "The columns of a list of pairs, by heading or by number")
           .under("Traffic"),
       Row(
           "grid", "DIMS", {order},
@@ -252,12 +299,16 @@ constexpr auto all_options = [] {
 
       // Output.
       output_format(plan, "table|json|yaml|rankfile|slurm|hydra|intel|svg"),
-      output_format(order, "table|json|yaml|cray|slurm|hydra|rankfile|svg"),
+      output_format(order, "table|json|yaml|nodes|node-rank|cray|slurm|hydra|rankfile|svg"),
       output_format(simulate, "table|json|yaml"),
       output_format(show, "table|json|yaml|svg"),
       output_format(topo, "table|json|yaml|svg"),
       Row("output", "FILE", {plan, order, simulate, topo}, plain<&O::output>,
           "Write the output to this file, which is replaced only on success")
+          .with(&Option::letter, 'o')
+          .under(output),
+      Row("output", "FILE", {record}, plain<&O::output>,
+          "Write the job's traffic to this file (default: traffic.mtx)")
           .with(&Option::letter, 'o')
           .under(output),
       Row("all", "", {plan, show, simulate}, plain<&O::all_nodes>,

@@ -16,7 +16,7 @@ struct Options;
 
 /// Who takes an option: a command, or a program through the library.
 /// The prolog has only defaults, and `prolog_script` is the command line of `rankfit prolog`.
-enum class Use { plan, run, prolog, prolog_script, show, simulate, order, topo, library };
+enum class Use { plan, run, prolog, prolog_script, show, simulate, order, record, topo, library };
 
 /// Where a value comes from, weakest first.
 enum class Origin {
@@ -61,6 +61,7 @@ struct Option {
   PlacementField field;                ///< for a placement option; `parse` then only adds to it
   char letter = '\0';                  ///< of its short flag
   bool is_list = false;                ///< values that one command line repeats are joined
+  char separator = ',';                ///< what joins them
   bool chooses_cpus = false;           ///< it cannot apply to ranks that keep their CPUs
   bool is_positional = false;
 
