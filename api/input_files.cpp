@@ -61,17 +61,7 @@ std::map<int, fs::path> profiles_at(const fs::path& path) {
   return files;
 }
 
-}  // namespace
-
-std::vector<ScenarioNode> read_scenario(const std::string& path) {
-  const std::string folder = fs::path(path).parent_path();
-  return parse_file(path, [&](std::string_view text) {
-    return parse_scenario(text,
-                          [&](const std::string& source) { return load_topology(source, folder); });
-  });
-}
-
-order::Traffic read_traffic(const std::string& path, std::optional<int> ranks) {
+order::Traffic traffic_at(const std::string& path, std::optional<int> ranks) {
   const auto profiles = in_context(printable(path), [&] { return profiles_at(path); });
   if (profiles.empty()) {
     return in_context(printable(path), [&] {
@@ -85,6 +75,23 @@ order::Traffic read_traffic(const std::string& path, std::optional<int> ranks) {
     in_context(printable(file.string()), [&] { parse_monitoring(read_input_file(file), flows); });
   }
   return in_context(printable(path), [&] { return flows.traffic(); });
+}
+
+}  // namespace
+
+std::vector<ScenarioNode> read_scenario(const std::string& path) {
+  const std::string folder = fs::path(path).parent_path();
+  return parse_file(path, [&](std::string_view text) {
+    return parse_scenario(text,
+                          [&](const std::string& source) { return load_topology(source, folder); });
+  });
+}
+
+TrafficInput read_traffic(const Options& request, std::optional<int> ranks) {
+  order::Traffic traffic = traffic_at(request.traffic, ranks);
+  std::string note = fmt::format("read {}: {}, {} bytes", in_quotes(request.traffic),
+                                 counted(traffic.ranks(), "rank"), traffic.total_bytes());
+  return {std::move(traffic), {std::move(note)}};
 }
 
 }  // namespace rankfit::api

@@ -10,6 +10,7 @@
 #include "base/posix/files.hpp"
 #include "base/text.hpp"
 #include "core/audit/scenario.hpp"
+#include "core/options/options.hpp"
 #include "core/order/traffic.hpp"
 
 namespace rankfit::api {
@@ -22,8 +23,13 @@ auto parse_file(const std::string& path, Parse parse) {
 
 std::vector<ScenarioNode> read_scenario(const std::string& path);
 
-/// The traffic in a file, or in a set of Open MPI's monitoring files P.<rank>.prof, which `path`
-/// names by the prefix P, by their folder or by any one of them. `ranks` is as for parse_traffic().
-order::Traffic read_traffic(const std::string& path, std::optional<int> ranks);
+struct TrafficInput {
+  order::Traffic traffic;
+  std::vector<std::string> notes;  ///< always to be printed: what was read, and what it leaves out
+};
+
+/// The traffic that --traffic names: a file, or a set of Open MPI's monitoring files P.<rank>.prof,
+/// by the prefix P, by their folder or by any one of them. `ranks` is the job's size, if known.
+TrafficInput read_traffic(const Options& request, std::optional<int> ranks);
 
 }  // namespace rankfit::api

@@ -15,12 +15,15 @@
 namespace rankfit::api {
 namespace {
 
-order::Traffic traffic_for(const Options& request, std::optional<int> ranks) {
+order::Traffic traffic_for(const Options& request, std::optional<int> ranks,
+                           std::vector<std::string>& notes) {
   const std::optional<order::Grid> grid = order::grid_of(request);
-  order::Traffic traffic = grid ? traffic_of(*grid) : read_traffic(request.traffic, ranks);
+  auto [traffic, what_was_read] =
+      grid ? TrafficInput{traffic_of(*grid)} : read_traffic(request, ranks);
+  notes.insert(notes.end(), what_was_read.begin(), what_was_read.end());
   if (request.ranks && traffic.ranks() != *request.ranks)
     refuse("the traffic has {}, and -n is {}", counted(traffic.ranks(), "rank"), *request.ranks);
-  return traffic;
+  return std::move(traffic);
 }
 
 void add_slots_of_hosts(const Settings& given, order::OrderJob& job) {
@@ -73,12 +76,12 @@ OrderedJob order_job(const Settings& given, const std::function<void(double)>& p
   order::check_request(*given);
   order::OrderJob job;
   if (given->slots.empty()) {
-    job.traffic = traffic_for(*given, given->ranks);
+    job.traffic = traffic_for(*given, given->ranks, job.notes);
     add_slots_of_hosts(given, job);
   } else {
     order::refuse_placement_options(given->placement);
     job.slots = parse_file(given->slots, order::parse_slots);
-    job.traffic = traffic_for(*given, given->ranks.value_or(job.slots.list.size()));
+    job.traffic = traffic_for(*given, given->ranks.value_or(job.slots.list.size()), job.notes);
   }
   note_silent_ranks(job);
   order::SlotTree tree(job.slots, given->distances);
