@@ -1,16 +1,19 @@
 #include "api/order.hpp"
 
-#include <algorithm>
+#include <filesystem>
 #include <utility>
 
 #include "api/input_files.hpp"
 #include "api/plan.hpp"
+#include "backends/process/ancestry.hpp"
 #include "base/posix/process_environment.hpp"
+#include "core/launch/applied_order.hpp"
 #include "core/launch/slurm.hpp"
 #include "core/order/locate.hpp"
 #include "core/order/request.hpp"
+#include "formats/launchers/order_files.hpp"
+#include "formats/network/network_file.hpp"
 #include "formats/network/slots_file.hpp"
-#include "formats/network/topology_conf.hpp"
 
 namespace rankfit::api {
 namespace {
@@ -23,37 +26,64 @@ order::Traffic traffic_for(const Options& request, std::optional<int> ranks,
   notes.insert(notes.end(), what_was_read.begin(), what_was_read.end());
   if (request.ranks && traffic.ranks() != *request.ranks)
     refuse("the traffic has {}, and -n is {}", counted(traffic.ranks(), "rank"), *request.ranks);
+  order::note_silent_ranks(traffic, notes);
   return std::move(traffic);
 }
 
-void add_slots_of_hosts(const Settings& given, order::OrderJob& job) {
-  std::optional<order::Network> conf;
-  if (!given->topology_conf.empty())
-    conf = parse_file(given->topology_conf, order::parse_topology_conf);
-  const order::Network* network = conf ? &*conf : nullptr;
-  const int ranks = job.traffic.ranks();
-  std::vector<HostEntry> hosts = given->hostfile.empty()
-                                     ? order::hosts_for(*given, ranks, network)
-                                     : parse_file(given->hostfile, parse_hostfile);
-  order::apply_ranks_per_node(*given, ranks, hosts);
-  job.hosts_are_named = conf || !given->hostfile.empty() || !given->nodelist.empty();
+std::optional<order::Network> read_network(const Options& request,
+                                           std::vector<std::string>& notes) {
+  const std::string& path = request.topology_conf;
+  const Environment environment = process_environment();
+  const auto read_included = [&](std::string_view name) {
+    return read_text_file(std::filesystem::path(path).parent_path() /
+                          slurm::included_path(name, environment));
+  };
+  std::optional<order::Network> network = parse_file(path, [&](const std::string& text) {
+    return order::parse_network(text, {request.topology_name, request.node_labels, read_included});
+  });
+  for (const std::string& note :
+       network ? network->facts().notes : std::vector<std::string>{"the topology is flat"})
+    notes.push_back(fmt::format("{}: {}", printable(path), note));
+  return network;
+}
 
-  const bool names_machine =
-      !given->topology.empty() ||
-      !lookup(process_environment(), "RANKFIT_TOPOLOGY").value_or("").empty() ||
-      !std::ranges::all_of(hosts, &std::string::empty, &HostEntry::topology);
-  if (given->ranks_per_node && !names_machine) {
+order::HostSources read_host_sources(const Options& request, std::vector<std::string>& notes) {
+  if (!request.slots.empty()) {
+    const order::Slots slots = parse_file(request.slots, order::parse_slots);
+    order::check_host_names(slots);
+    return {hosts_of(slots), network_of(slots)};
+  }
+  order::HostSources sources;
+  if (!request.hostfile.empty()) sources.listed = parse_file(request.hostfile, parse_hostfile);
+  if (!request.topology_conf.empty()) sources.network = read_network(request, notes);
+  sources.allocation = slurm::allocation(process_environment());
+  return sources;
+}
+
+void add_slots_of_hosts(const Settings& given, order::OrderJob& job,
+                        std::vector<std::string>& notes) {
+  const order::HostSources sources = read_host_sources(*given, notes);
+  const int ranks = job.traffic.ranks();
+  order::JobHosts hosts = hosts_for(*given, sources, ranks, notes);
+  job.hosts_are_named = hosts.are_named;
+  if (order::needs_plan(*given, hosts.list) ||
+      !lookup(process_environment(), "RANKFIT_TOPOLOGY").value_or("").empty()) {
+    PlannedJob planned = plan_on(std::move(hosts.list), hosts.are_named, ranks, given);
+    for (const Finding& finding : planned.plan.findings) {
+      if (finding.code.starts_with("default")) notes.push_back(finding.message);
+    }
+    job.slots = order::slots_of_plan(planned.plan, planned.hosts);
+    job.hosts = std::move(planned.hosts);
+    job.plan = std::move(planned.plan);
+  } else {
     order::refuse_placement_options(given->placement);
-    job.slots = order::plain_slots(hosts, *given->ranks_per_node, ranks, network);
-    return;
+    job.slots = order::plain_slots(hosts.list, ranks);
   }
-  PlannedJob planned = plan_on(std::move(hosts), job.hosts_are_named, ranks, given);
-  for (const Finding& finding : planned.plan.findings) {
-    if (finding.code.starts_with("default")) job.notes.push_back(finding.message);
-  }
-  job.slots = order::slots_of_plan(planned.plan, planned.hosts, network);
-  job.hosts = std::move(planned.hosts);
-  job.plan = std::move(planned.plan);
+  if (sources.network) add_switches(*sources.network, job.slots);
+}
+
+order::MapOptions map_options(const Options& request, const std::function<void(double)>& progress) {
+  return {request.order.high_effort, request.order.minimize_total, progress};
 }
 
 /// The GPUs of a process that may have named the one that it uses.
@@ -75,19 +105,37 @@ class DevicesOfRank : public DeviceSource {
 OrderedJob order_job(const Settings& given, const std::function<void(double)>& progress) {
   order::check_request(*given);
   order::OrderJob job;
+  std::vector<std::string> notes;
   if (given->slots.empty()) {
-    job.traffic = traffic_for(*given, given->ranks, job.notes);
-    add_slots_of_hosts(given, job);
+    job.traffic = traffic_for(*given, given->ranks, notes);
+    add_slots_of_hosts(given, job, notes);
   } else {
     order::refuse_placement_options(given->placement);
     job.slots = parse_file(given->slots, order::parse_slots);
-    job.traffic = traffic_for(*given, given->ranks.value_or(job.slots.list.size()), job.notes);
+    job.traffic = traffic_for(*given, given->ranks.value_or(job.slots.list.size()), notes);
   }
-  note_silent_ranks(job);
   order::SlotTree tree(job.slots, given->distances);
-  order::Order found = map_ranks(job.traffic, tree,
-                                 {given->order.high_effort, given->order.minimize_total, progress});
-  return {std::move(job), std::move(tree), std::move(found)};
+  order::Order found = map_ranks(job.traffic, tree, map_options(*given, progress));
+  return {std::move(job), std::move(tree), std::move(found), std::move(notes)};
+}
+
+OrderedNodes order_nodes(const Settings& given, const std::function<void(double)>& progress) {
+  Options request = *given;
+  request.whole_nodes = true;
+  order::check_request(request);
+  OrderedNodes ordered;
+  std::optional<order::Traffic> traffic;
+  if (!order::has_mesh(request)) traffic = traffic_for(request, request.ranks, ordered.notes);
+  ordered.job =
+      node_job_of(request, read_host_sources(request, ordered.notes), traffic, ordered.notes);
+  ordered.order =
+      order::order_nodes(ordered.job, request.distances, map_options(request, progress));
+  return ordered;
+}
+
+int own_node_rank(const OrderedNodes& ordered) {
+  return node_rank_in(hosts_in_order(ordered.job, ordered.order), process_environment(),
+                      host_name());
 }
 
 NewRank new_rank(Communicator& job, const RankTraffic& traffic, OrderOptions options,

@@ -7,6 +7,7 @@
 
 #include "api/process.hpp"
 #include "core/order/job.hpp"
+#include "core/order/nodes/node_order.hpp"
 
 namespace rankfit::api {
 
@@ -14,10 +15,23 @@ struct OrderedJob {
   order::OrderJob job;
   order::SlotTree tree;
   order::Order order;
+  std::vector<std::string> notes;
 };
 
 /// Orders the job that `given` describes. `progress` is told the fraction that is done.
 OrderedJob order_job(const Settings& given, const std::function<void(double)>& progress);
+
+struct OrderedNodes {
+  order::NodeJob job;
+  order::NodeOrder order;
+  std::vector<std::string> notes;
+};
+
+/// The same where each node keeps consecutive ranks.
+OrderedNodes order_nodes(const Settings& given, const std::function<void(double)>& progress = {});
+
+/// This node's rank in the order. A node that is not in it is an Error.
+int own_node_rank(const OrderedNodes& ordered);
 
 /// A halo exchange on a grid that is numbered as by MPI_Cart_create.
 struct CartesianGrid {

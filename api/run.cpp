@@ -2,12 +2,17 @@
 
 #include <chrono>
 #include <rankfit/apply.hpp>
+#include <rankfit/collectives.hpp>
 
+#include "api/input_files.hpp"
 #include "backends/communicator/socket/node_ranks.hpp"
 #include "backends/process/affinity.hpp"
+#include "backends/process/ancestry.hpp"
 #include "backends/process/farm_slots.hpp"
 #include "base/fail.hpp"
+#include "core/launch/applied_order.hpp"
 #include "core/launch/prolog.hpp"
+#include "formats/order/order_input.hpp"
 
 namespace rankfit::api {
 namespace {
@@ -18,6 +23,25 @@ StartedProcess as_before_prolog(StartedProcess process) {
   if (undone.cpus) set_thread_affinity(0, *undone.cpus);
   change_environment(undone.environment);
   return this_process();
+}
+
+NodeRanks connect_in_rank_order(const Options& options) {
+  NodeRanks ranks = connect_node_ranks(options);
+  if (options.rank_order.empty()) return ranks;
+  ranks.slot = agree(*ranks.communicator, [&] {
+    return parse_file(options.rank_order, [&](std::string_view text) {
+      return slot_in_order(order::parse_rank_order(text), ranks.launcher);
+    });
+  });
+  return ranks;
+}
+
+EnvironmentChanges renumbering(const std::string& path, const StartedProcess& process) {
+  if (path.empty()) return {};
+  return parse_file(path, [&](std::string_view text) {
+    return renumbered_rank(order::parse_node_order(text), live_launcher(), process.inherited,
+                           process.host);
+  });
 }
 
 void place_process(const Settings& given, const StartedProcess& process, Run& run) {
@@ -42,7 +66,7 @@ void place_process(const Settings& given, const StartedProcess& process, Run& ru
   const RunDecision decision =
       run.settings->farm_slots
           ? decide_in_farm(process, sources, given, defaults, take_slot)
-          : decide_run(connect_node_ranks(*run.settings), process, sources, given, defaults);
+          : decide_run(connect_in_rank_order(*run.settings), process, sources, given, defaults);
   if (const Settings& settings = decision.settings; !settings->dry_run) {
     run.shortfalls = rankfit::apply(decision.plan.ranks.at(decision.own),
                                     {!settings->keep_cpus, settings->memory})
@@ -60,6 +84,8 @@ Run run(const Settings& given) {
   const StartedProcess process = this_process();
   if (!given->dry_run && is_switched_off(process.inherited)) return outcome;
   given.refuse_contradictions();  // Bad usage is an error even with --best-effort.
+  // So is a failure to renumber, since a rank that kept its number would share it with another.
+  const EnvironmentChanges numbers = renumbering(given->node_order, process);
   try {
     place_process(given, as_before_prolog(process), outcome);
   } catch (const Error& error) {
@@ -67,6 +93,7 @@ Run run(const Settings& given) {
     if (!outcome.settings->best_effort || outcome.settings->dry_run)
       throw Error(error.kind(), outcome.failure);
   }
+  change_environment(numbers);
   return outcome;
 }
 

@@ -21,10 +21,11 @@ struct Observation {
   RankFacts facts;
   CpuPolicy policy = CpuPolicy::keep;
   std::string node_options;
+  int slot = 0;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(facts, policy, node_options);
+    archive(facts, policy, node_options, slot);
   }
 };
 
@@ -74,6 +75,20 @@ NodeOutcome outcome_of(DecidedNode node) {
     outcome.options.push_back(to_line(asked));
   }
   outcome.plan = explained_plan(std::move(node));
+  return outcome;
+}
+
+/// For an outcome whose ranks have their local numbers, but came in another order.
+NodeOutcome in_local_order(NodeOutcome outcome) {
+  std::vector<std::string> options(outcome.options.size());
+  for (Placement& rank : outcome.plan.ranks) {
+    options[rank.rank] = std::move(outcome.options[rank.local_rank]);
+    rank.local_rank = rank.rank;
+  }
+  outcome.options = std::move(options);
+  std::ranges::sort(outcome.plan.ranks, {}, &Placement::rank);
+  std::ranges::sort(outcome.facts, {}, &RankFacts::rank);
+  for (Finding& finding : outcome.plan.findings) std::ranges::sort(finding.ranks);
   return outcome;
 }
 
@@ -165,11 +180,14 @@ Placement place(Communicator& job, const TopologySource& machine, const DeviceSo
   });
 }
 
-NodeOutcome place_node(Communicator& node, RankSources& sources, const PlaceOptions& options) {
+NodeOutcome place_node(Communicator& node, RankSources& sources, const PlaceOptions& options,
+                       int slot) {
   Observation own = agree(node, [&] { return observe(node.rank(), sources, options); });
+  own.slot = slot;
   return broadcast(node, on_first_rank(node, std::move(own), [&](std::vector<Observation> all) {
-                     return outcome_of(decide_for(agreed_ranks(std::move(all), options.plan.style),
-                                                  sources, options));
+                     std::ranges::stable_sort(all, {}, &Observation::slot);
+                     return in_local_order(outcome_of(decide_for(
+                         agreed_ranks(std::move(all), options.plan.style), sources, options)));
                    }));
 }
 

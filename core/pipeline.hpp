@@ -30,8 +30,10 @@ Placement place(Communicator& job, RankSources& sources,
                 const std::function<PlaceOptions()>& read_options);
 
 /// place() for the ranks of one node, where each needs the whole node's answer. Collective.
-/// `require_gpu` and `log` are left to the caller.
-NodeOutcome place_node(Communicator& node, RankSources& sources, const PlaceOptions& options);
+/// `require_gpu` and `log` are left to the caller. Ranks that are alike get the node's
+/// placements in the order of their slots, where those differ, and not of their numbers.
+NodeOutcome place_node(Communicator& node, RankSources& sources, const PlaceOptions& options,
+                       int slot = 0);
 
 /// The same for copies of one process: as many as `plan` would place by default on the CPUs and
 /// GPUs that it has, if `count` is not given. Not collective.

@@ -31,6 +31,7 @@ struct NodeRanks {
   LocalRank local;
   std::unique_ptr<Communicator> communicator;  ///< numbered by local rank
   int number = 0;  ///< this rank's in the job, or its local one where the launcher gives none
+  int slot = 0;    ///< the ranks are placed in the order of this, and then of their local ranks
 };
 
 /// What neither the launcher nor the user says is an Error, never a guess. Without a launcher, the

@@ -24,7 +24,7 @@ struct LaunchedNode {
 LaunchedNode place_with_peers(const NodeRanks& ranks, const StartedProcess& process,
                               RankSources& sources, const Settings& settings, CpuPolicy usual) {
   const PlaceOptions options = within_holdings(process, ranks.local.job, sources, settings, usual);
-  LaunchedNode node{place_node(*ranks.communicator, sources, options)};
+  LaunchedNode node{place_node(*ranks.communicator, sources, options, ranks.slot)};
 
   // A site may widen every job's ranks to the node, but not onto the CPUs of other jobs.
   const auto shares_node = [](const RankFacts& rank) { return rank.process.shares_node; };

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "base/fail.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "core/launch/host_list.hpp"
 #include "core/launch/launcher_lines.hpp"
 #include "core/launch/launcher_variables.hpp"
 #include "core/options/cpu_list.hpp"
@@ -13,29 +15,31 @@
 namespace rankfit::slurm {
 namespace {
 
-/// The entry for one node in a list such as "2(x3),1": three nodes of 2 tasks, then one of 1.
-std::optional<int> tasks_on_node(std::string_view list, int node) {
+/// The entry for each node in a list such as "2(x3),1": three nodes of 2 tasks, then one of 1. It
+/// is empty for a bad list.
+std::vector<int> counts_by_node(std::string_view list) {
+  std::vector<int> counts;
   for (const std::string_view run : split(list, ',')) {
     const std::size_t times = run.find("(x");
     std::optional<int> nodes = 1;
     if (times != std::string_view::npos) {
-      if (!run.ends_with(')')) return std::nullopt;
+      if (!run.ends_with(')')) return {};
       nodes = parse_integer(run.substr(times + 2, run.size() - times - 3));
     }
-    if (!nodes || *nodes < 1) return std::nullopt;
-    if (node < *nodes) return parse_integer(run.substr(0, times));
-    node -= *nodes;
+    const std::optional<int> count = parse_integer(run.substr(0, times));
+    if (!count || nodes < 1 || *nodes > limits::ranks - std::ssize(counts)) return {};
+    counts.insert(counts.end(), *nodes, *count);
   }
-  return std::nullopt;
+  return counts;
 }
 
 // The list by node is sorted by host, while in a heterogeneous job the nodes count by component.
 std::optional<int> local_size(const Environment& environment) {
   const std::string_view tasks = trim(lookup(environment, "SLURM_GTIDS").value_or(""));
   if (!tasks.empty()) return static_cast<int>(split(tasks, ',').size());
-  const auto list = lookup(environment, "SLURM_STEP_TASKS_PER_NODE");
+  const auto counts = counts_by_node(lookup(environment, "SLURM_STEP_TASKS_PER_NODE").value_or(""));
   const auto node = rank_number(environment, "SLURM_NODEID");
-  return list && node ? tasks_on_node(*list, *node) : std::nullopt;
+  return node && *node < std::ssize(counts) ? std::optional(counts[*node]) : std::nullopt;
 }
 
 // The variable alone is no proof, because the srun of Slurm 22.05 ignores what sbatch was told.
@@ -63,10 +67,11 @@ std::string_view gpu_binding(const Environment& environment) {
 }
 
 /// The number is the end of "2", "a100:2", "gres/gpu=2" or "per_task:2".
+std::optional<int> count_in(std::string_view text) {
+  return parse_integer(text.substr(text.find_last_of(":=") + 1));
+}
+
 std::optional<int> gpus_per_task(const Environment& environment) {
-  const auto count_in = [](std::string_view text) {
-    return parse_integer(text.substr(text.find_last_of(":=") + 1));
-  };
   if (const std::string_view binding = gpu_binding(environment);
       binding.find("per_task:") != binding.npos)
     return count_in(binding);
@@ -133,14 +138,8 @@ JobOwner job_owner(const Environment& environment) {
 }
 
 std::optional<int> allocated_cpus(const Environment& environment) {
-  std::optional<int> fewest;
-  // The list reads "16(x3),8" for three nodes with 16 and one with 8.
-  for (const std::string_view run :
-       split(lookup(environment, "SLURM_JOB_CPUS_PER_NODE").value_or(""), ',')) {
-    if (const auto count = parse_integer(run.substr(0, run.find('('))))
-      fewest = std::min(*count, fewest.value_or(*count));
-  }
-  return fewest;
+  const auto counts = counts_by_node(lookup(environment, "SLURM_JOB_CPUS_PER_NODE").value_or(""));
+  return counts.empty() ? std::nullopt : std::optional(std::ranges::min(counts));
 }
 
 bool reaches_beyond_job(const CpuSet& allowed, const Environment& environment) {
@@ -155,6 +154,45 @@ std::vector<int> job_gpus(const Environment& environment) {
 
 std::string network_address(const Environment& environment) {
   return std::string(lookup(environment, "SLURM_TOPOLOGY_ADDR").value_or(""));
+}
+
+std::string included_path(std::string_view name, const Environment& environment) {
+  std::string path(name);
+  const std::size_t modifier = path.find("%c");
+  if (modifier == path.npos) return path;
+  const auto cluster = lookup(environment, "SLURM_CLUSTER_NAME");
+  if (!cluster) refuse("%c stands for the cluster; give its name in SLURM_CLUSTER_NAME");
+  return path.substr(0, modifier).append(*cluster) +
+         included_path(name.substr(modifier + 2), environment);
+}
+
+std::optional<std::string_view> node_name(const Environment& environment) {
+  return lookup(environment, "SLURMD_NODENAME");
+}
+
+std::optional<Allocation> allocation(const Environment& environment) {
+  const std::string_view list = lookup(environment, "SLURM_JOB_NODELIST").value_or("");
+  if (trim(list).empty()) return std::nullopt;
+  std::size_t bytes_left = limits::input_bytes;
+  Allocation job;
+  for (std::string& host :
+       in_context("SLURM_JOB_NODELIST", [&] { return expand_host_list(list, bytes_left); }))
+    job.hosts.push_back({std::move(host)});
+  // Inside a step on some of the nodes, the list of tasks is the step's.
+  const auto tasks = counts_by_node(lookup(environment, "SLURM_TASKS_PER_NODE").value_or(""));
+  for (std::size_t node = 0; tasks.size() == job.hosts.size() && node < tasks.size(); ++node)
+    job.hosts[node].slots = tasks[node];
+
+  // Where the user asked for no number of tasks, Slurm counts one for each CPU.
+  const bool asked_for_tasks =
+      environment.contains("SLURM_NTASKS") || environment.contains("SLURM_NTASKS_PER_NODE");
+  if (asked_for_tasks && job.hosts.front().slots > 1) return job;
+  for (const char* name : {"SLURM_GPUS_PER_NODE", "SLURM_GPUS_ON_NODE"}) {
+    if (const auto gpus = count_in(lookup(environment, name).value_or(""));
+        gpus > 0 && !job.gpus_per_node)
+      job.gpus_per_node = gpus;
+  }
+  return job;
 }
 
 std::vector<int> step_gpus(const Environment& environment) {
@@ -254,6 +292,11 @@ bool is_first_task_of_node(const Environment& environment) {
 std::optional<int> task_pid(const Environment& environment) {
   const auto pid = parse_integer(lookup(environment, "SLURM_TASK_PID").value_or(""));
   return pid > 0 ? pid : std::nullopt;
+}
+
+Environment renumbered_task(const Environment& environment, int ranks, int rank, int node_rank) {
+  if (!is_task(environment) || rank_number(environment, "SLURM_STEP_NUM_TASKS") != ranks) return {};
+  return {{"SLURM_PROCID", std::to_string(rank)}, {"SLURM_NODEID", std::to_string(node_rank)}};
 }
 
 }  // namespace rankfit::slurm

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/environment.hpp"
+#include "core/job/host_entry.hpp"
 #include "core/launch/launcher_table.hpp"
 #include "core/options/defaults.hpp"
 
@@ -31,6 +32,20 @@ bool reaches_beyond_job(const CpuSet& allowed, const Environment& environment);
 std::vector<int> job_gpus(const Environment& environment);
 /// The switches above this node, and its name: "spine0.leaf3.n17".
 std::string network_address(const Environment& environment);
+
+/// The file that an Include line names, where %c stands for the cluster.
+std::string included_path(std::string_view name, const Environment& environment);
+/// The name that Slurm has for this node.
+std::optional<std::string_view> node_name(const Environment& environment);
+
+struct Allocation {
+  std::vector<HostEntry> hosts;  ///< with their tasks as slots, where Slurm says those
+  /// The GPUs of a node, unless the user asked for several tasks on it. A training job then starts
+  /// a rank for each of them.
+  std::optional<int> gpus_per_node;
+};
+/// Nothing outside a job.
+std::optional<Allocation> allocation(const Environment& environment);
 
 // The step.
 
@@ -56,5 +71,7 @@ std::string step_name(const Environment& environment);
 bool is_task(const Environment& environment);
 bool is_first_task_of_node(const Environment& environment);
 std::optional<int> task_pid(const Environment& environment);
+/// The variables that give the task another number, where the step's tasks are the job's ranks.
+Environment renumbered_task(const Environment& environment, int ranks, int rank, int node_rank);
 
 }  // namespace rankfit::slurm

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
+
+#include "core/order/swaps.hpp"
 
 namespace rankfit::order {
 namespace {
@@ -29,24 +30,22 @@ class Annealer {
         cap_(cap),
         random_(random),
         rank_at_(rank_at),
-        position_of_(inverse(rank_at)) {
+        position_of_(inverse(rank_at)),
+        swaps_(traffic, levels, rank_at, position_of_) {
     if (cap.nodes != nullptr) node_bytes_ = bytes_leaving(traffic, *cap.nodes, rank_at);
   }
 
   /// Tries swaps at one temperature until `steps` are spent.
   void run(std::int64_t steps, double temperature) {
-    // The quantiles of the rise in cost that Metropolis's rule accepts.
-    std::array<double, 256> allowed{};
-    for (int at = 0; double& rise : allowed)
-      rise = -temperature * std::log((at++ + 0.5) / allowed.size());
+    const AllowedRise allowed(temperature);
     const int size = traffic_.ranks();
-    for (steps_left_ += steps; steps_left_ > 0;) {
+    for (steps_ -= steps; steps_ < 0;) {
       next_ = next_ + 1 < size ? next_ + 1 : 0;
       // A node over the cap gets more turns.
       for (int turns = is_over_cap(next_) ? 16 : 1; turns > 0; --turns) {
-        steps_left_ -= 4;
+        steps_ += 4;
         const int other = partner_for(next_);
-        if (other >= 0) try_swap(next_, other, allowed[random_.below(allowed.size())]);
+        if (other >= 0) try_swap(next_, other, allowed.draw(random_));
       }
     }
   }
@@ -71,19 +70,6 @@ class Annealer {
     return group.first + random_.below(group.size);
   }
 
-  /// The bytes that a rank has with the ranks in `here`, less those with the ranks in `there`.
-  /// The rank `traded`, which is in `there`, changes places with it and so stays as far away.
-  [[nodiscard]] std::int64_t loss(int rank, int traded, Range here, Range there) const {
-    std::int64_t bytes = 0;
-    for (const Edge& edge : traffic_.edges(rank)) {
-      const int position = position_of_[edge.peer];
-      bytes += edge.bytes *
-               (static_cast<int>(here.contains(position)) -
-                static_cast<int>(there.contains(position)) + static_cast<int>(edge.peer == traded));
-    }
-    return bytes;
-  }
-
   /// How the bytes in and out of `node` change when rank `out` leaves it and rank `in` comes.
   [[nodiscard]] std::int64_t node_change(Range node, int out, int in) const {
     std::int64_t change = 0;
@@ -97,25 +83,14 @@ class Annealer {
   }
 
   void try_swap(int one, int other, double allowed) {
-    const int rank = rank_at_[one];
-    const int traded = rank_at_[other];
-    const auto edges = std::ssize(traffic_.edges(rank)) + std::ssize(traffic_.edges(traded));
-    std::int64_t rise = 0;
-    for (const Level& level : levels_) {
-      const Range here = level.around(one);
-      if (here.contains(other)) break;
-      const Range there = level.around(other);
-      rise += level.step * (loss(rank, traded, here, there) + loss(traded, rank, there, here));
-      steps_left_ -= edges;
-    }
-    const double margin = allowed - static_cast<double>(rise);
+    const double margin = allowed - static_cast<double>(swaps_.rise(one, other, steps_));
     if (margin < 0 && !is_over_cap(one) && !is_over_cap(other)) return;
     if (cap_.nodes != nullptr) {
-      steps_left_ -= edges;
+      steps_ +=
+          std::ssize(traffic_.edges(rank_at_[one])) + std::ssize(traffic_.edges(rank_at_[other]));
       if (!charge_nodes(one, other, margin)) return;
     }
-    std::swap(rank_at_[one], rank_at_[other]);
-    std::swap(position_of_[rank], position_of_[traded]);
+    swaps_.swap(one, other);
   }
 
   /// Moves the swap's bytes between its nodes, unless their penalty would exceed `margin`.
@@ -141,8 +116,9 @@ class Annealer {
   Random& random_;
   Arrangement& rank_at_;
   std::vector<int> position_of_;
+  Swaps swaps_;
   std::vector<std::int64_t> node_bytes_;
-  std::int64_t steps_left_ = 0;
+  std::int64_t steps_ = 0;  // taken, less those granted
   int next_ = 0;
 };
 
@@ -153,13 +129,9 @@ void anneal(const Traffic& traffic, Levels levels, Schedule schedule, NodeCap ca
   const double unit =
       typical_bytes(traffic, levels.front(), rank_at) * static_cast<double>(levels.front().step);
   Annealer annealer(traffic, levels, cap, random, rank_at);
-  constexpr int stages = 32;
-  constexpr int quenching = 3;
-  for (int stage = 0; stage < stages; ++stage) {
-    const double done = static_cast<double>(stage) / (stages - quenching);
-    const double temperature = schedule.hot + (schedule.cold - schedule.hot) * done;
-    annealer.run(schedule.steps / stages, done < 1 ? unit * temperature : 0);
-    progress.report(stage + 1, stages);
+  for (int stage = 0; stage < Schedule::stages; ++stage) {
+    annealer.run(schedule.steps / Schedule::stages, unit * schedule.temperature(stage));
+    progress.report(stage + 1, Schedule::stages);
   }
 }
 

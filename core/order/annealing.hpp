@@ -20,6 +20,13 @@ struct Schedule {
   /// Temperatures, in units of what a typical pair costs more for being parted at the first level.
   double hot = 0;
   double cold = 0;
+
+  static constexpr int stages = 32;
+  /// It falls evenly, and is 0 in the last three stages.
+  [[nodiscard]] double temperature(int stage) const {
+    const double done = static_cast<double>(stage) / (stages - 3);
+    return done < 1 ? hot + (cold - hot) * done : 0;
+  }
 };
 
 /// How hot each of several annealings starts. The first keeps the shape of a good division, and

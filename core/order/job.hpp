@@ -2,7 +2,6 @@
 
 #include <optional>
 #include <rankfit/plan.hpp>
-#include <string>
 #include <vector>
 
 #include "core/order/mapper.hpp"
@@ -16,7 +15,6 @@ struct OrderJob {
   bool hosts_are_named = true;  ///< else they are node0, node1 and so on
   std::vector<Host> hosts;      ///< with `plan`, where the slots come from one
   std::optional<Plan> plan;
-  std::vector<std::string> notes;
 };
 
 }  // namespace rankfit::order

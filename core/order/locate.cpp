@@ -70,7 +70,7 @@ Slots in_rank_order(Slots slots, std::span<const int> ranks) {
   return sorted;
 }
 
-Slots slots_of_plan(const Plan& plan, const std::vector<Host>& hosts, const Network* network) {
+Slots slots_of_plan(const Plan& plan, const std::vector<Host>& hosts) {
   std::unordered_map<std::string_view, std::vector<const Placement*>> ranks_on;
   for (const Placement& rank : plan.ranks) ranks_on[rank.host].push_back(&rank);
   Slots by_host;
@@ -91,8 +91,7 @@ Slots slots_of_plan(const Plan& plan, const std::vector<Host>& hosts, const Netw
       node = locate_in_node(host.topology, holdings);
     last_machine = &host.topology.facts();
     last_holdings = std::move(holdings);
-    add_node(by_host, node, network != nullptr ? network->switches_above(host.name) : "",
-             host.name);
+    add_node(by_host, node, "", host.name);
   }
   return in_rank_order(std::move(by_host), numbers);
 }

@@ -3,7 +3,6 @@
 #include <rankfit/plan.hpp>
 #include <span>
 
-#include "core/order/network.hpp"
 #include "core/order/slots.hpp"
 
 namespace rankfit::order {
@@ -26,8 +25,8 @@ void add_node(Slots& job, const Slots& node, const std::string& switches, const 
 /// Sorts slots by the ranks that now hold them.
 Slots in_rank_order(Slots slots, std::span<const int> ranks);
 
-/// A slot for each rank of `plan`. Without a network, all hosts are equally far apart.
-Slots slots_of_plan(const Plan& plan, const std::vector<Host>& hosts, const Network* network);
+/// A slot for each rank of `plan`. They have no switches.
+Slots slots_of_plan(const Plan& plan, const std::vector<Host>& hosts);
 
 /// `plan`, where rank r has what rank `slot_of[r]` had.
 Plan reordered_plan(const Plan& plan, std::span<const int> slot_of);

@@ -1,29 +1,47 @@
 #include "core/order/request.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "base/fail.hpp"
-#include "base/limits.hpp"
 #include "base/text.hpp"
-#include "core/launch/host_list.hpp"
 #include "core/options/placement_options.hpp"
 
 namespace rankfit::order {
 
 void check_request(const Options& request) {
-  if (request.traffic.empty() == !grid_of(request))
-    refuse("give the traffic either with --traffic FILE or with --grid, as in --grid 8x8x4");
+  const int kinds =
+      static_cast<int>(!request.traffic.empty()) + static_cast<int>(grid_of(request).has_value()) +
+      static_cast<int>(!request.meshes.empty()) + static_cast<int>(!request.megatron.empty());
+  if (kinds != 1)
+    refuse(
+        "describe the traffic with one of --traffic FILE, --grid 8x8x4, --mesh pp=4,dp=16,tp=8 and "
+        "--megatron tp=8,pp=4");
+  if (!has_mesh(request) &&
+      (!request.axis_bytes.empty() || !request.keep_together.empty() || request.check))
+    refuse("--axis-bytes, --keep-together and --check need --mesh or --megatron");
+  if (request.traffic.empty() &&
+      (!request.traffic_layout.empty() || !request.traffic_columns.empty()))
+    refuse("--traffic-layout and --traffic-columns need --traffic");
+  if (request.topology_conf.empty() &&
+      (!request.topology_name.empty() || !request.node_labels.empty()))
+    refuse("--topology-name and --node-labels need --topology-conf");
   const int host_sources = static_cast<int>(request.nodes.has_value()) +
                            static_cast<int>(!request.hostfile.empty()) +
                            static_cast<int>(!request.nodelist.empty());
   if (host_sources > 1) refuse("give only one of --nodes, --hostfile and --nodelist");
-  if (!request.slots.empty() && (host_sources > 0 || request.ranks_per_node ||
-                                 !request.topology.empty() || !request.topology_conf.empty())) {
+  if (!request.slots.empty() &&
+      (host_sources > 0 || (request.ranks_per_node && !orders_whole_nodes(request)) ||
+       !request.topology.empty() || !request.topology_conf.empty())) {
     refuse(
         "--slots says where every slot is, so it cannot be combined with another description of "
         "the nodes");
   }
+  PlanOptions placement = request.placement;
+  if (placement.cores_per_rank > 0) placement.cores_per_rank.reset();
+  if (orders_whole_nodes(request) && (!request.topology.empty() || !settings_of(placement).empty()))
+    refuse(
+        "an order of whole nodes does not look inside them; give --ranks-per-node in place of "
+        "--topology and the placement options");
 }
 
 std::optional<Grid> grid_of(const Options& request) {
@@ -36,47 +54,20 @@ std::optional<Grid> grid_of(const Options& request) {
   return std::nullopt;
 }
 
-std::vector<HostEntry> hosts_for(const Options& request, int ranks, const Network* network) {
-  std::vector<HostEntry> hosts;
-  if (!request.nodelist.empty()) {
-    std::set<std::string> seen;
-    for (std::string& name : in_context("--nodelist", [&] {
-           std::size_t bytes_left = limits::input_bytes;
-           return expand_host_list(request.nodelist, bytes_left);
-         })) {
-      if (seen.insert(to_lower(name)).second) hosts.push_back({std::move(name)});
-    }
-    return hosts;
-  }
-  const int known = network != nullptr ? static_cast<int>(network->hosts().size()) : 1;
-  const int needed = request.ranks_per_node ? (ranks - 1) / *request.ranks_per_node + 1 : known;
-  const int count = request.nodes.value_or(needed);
-  if (network == nullptr) return unnamed_hosts(count);
-  if (count > known)
-    refuse("{} has {}, not {}", printable(request.topology_conf), counted(known, "node"), count);
-  for (int index = 0; index < count; ++index) hosts.push_back({network->hosts()[index]});
-  return hosts;
+bool orders_whole_nodes(const Options& request) {
+  return request.whole_nodes || has_mesh(request) || request.format == "nodes" ||
+         request.format == "node-rank";
 }
 
-void apply_ranks_per_node(const Options& request, int ranks, std::vector<HostEntry>& hosts) {
-  if (!request.ranks_per_node) return;
-  if (std::ssize(hosts) * *request.ranks_per_node < ranks) {
-    refuse("{} do not fit on {} with {} each", counted(ranks, "rank"),
-           counted(hosts.size(), "node"), *request.ranks_per_node);
-  }
-  for (HostEntry& host : hosts) host.slots = host.max_slots = request.ranks_per_node;
-}
-
-Slots plain_slots(const std::vector<HostEntry>& hosts, int each, int ranks,
-                  const Network* network) {
-  Slots slots;
-  for (const HostEntry& host : hosts) {
-    const int left = ranks - static_cast<int>(slots.list.size());
-    if (left == 0) break;
-    slots.list.insert(slots.list.end(), std::min(each, left),
-                      {network != nullptr ? network->switches_above(host.name) : "", host.name});
-  }
-  return slots;
+bool needs_plan(const Options& request, const std::vector<HostEntry>& hosts) {
+  const auto is_plain = [](const HostEntry& host) { return host.slots && host.topology.empty(); };
+  if (!request.topology.empty() || !std::ranges::all_of(hosts, is_plain)) return true;
+  if (request.ranks_per_node) return false;
+  // This machine need not be like the hosts, so it stands in only where their inside is asked
+  // about.
+  constexpr std::size_t distances_of_plan = 5;
+  return !settings_of(request.placement).empty() || request.format == "rankfile" ||
+         request.distances.size() >= distances_of_plan;
 }
 
 void refuse_placement_options(PlanOptions options) {
@@ -95,13 +86,12 @@ OrderOptions order_options_of(const Options& request) {
   return options;
 }
 
-void note_silent_ranks(OrderJob& job) {
+void note_silent_ranks(const Traffic& traffic, std::vector<std::string>& notes) {
   int silent = 0;
-  for (int rank = 0; rank < job.traffic.ranks(); ++rank)
-    silent += job.traffic.edges(rank).empty() ? 1 : 0;
-  if (silent > 0 && job.traffic.pairs() > 0)
-    job.notes.push_back(
-        fmt::format("no traffic is given for {} of the {} ranks", silent, job.traffic.ranks()));
+  for (int rank = 0; rank < traffic.ranks(); ++rank) silent += traffic.edges(rank).empty() ? 1 : 0;
+  if (silent > 0 && traffic.pairs() > 0)
+    notes.push_back(
+        fmt::format("no traffic is given for {} of the {} ranks", silent, traffic.ranks()));
 }
 
 }  // namespace rankfit::order

@@ -7,8 +7,8 @@
 
 #include "core/job/host_entry.hpp"
 #include "core/options/settings.hpp"
-#include "core/order/job.hpp"
-#include "core/order/network.hpp"
+#include "core/order/nodes/mesh.hpp"
+#include "core/order/traffic.hpp"
 
 namespace rankfit::order {
 
@@ -18,14 +18,11 @@ void check_request(const Options& request);
 /// The grid whose halo exchange is the traffic, if the options give one.
 std::optional<Grid> grid_of(const Options& request);
 
-/// The hosts of a job that has no hostfile.
-std::vector<HostEntry> hosts_for(const Options& request, int ranks, const Network* network);
+/// Whether each node is to keep consecutive ranks.
+bool orders_whole_nodes(const Options& request);
 
-/// Gives each host the slots of --ranks-per-node, if that is given.
-void apply_ranks_per_node(const Options& request, int ranks, std::vector<HostEntry>& hosts);
-
-/// Fills the hosts in turn, and knows nothing of their inside.
-Slots plain_slots(const std::vector<HostEntry>& hosts, int each, int ranks, const Network* network);
+/// Whether the slots are those of a plan, and not just a number for each host.
+bool needs_plan(const Options& request, const std::vector<HostEntry>& hosts);
 
 /// Without a plan, only the rankfile has use for a placement option: a number of cores.
 void refuse_placement_options(PlanOptions options);
@@ -34,6 +31,6 @@ void refuse_placement_options(PlanOptions options);
 OrderOptions order_options_of(const Options& request);
 
 /// Adds a note if some ranks have no traffic.
-void note_silent_ranks(OrderJob& job);
+void note_silent_ranks(const Traffic& traffic, std::vector<std::string>& notes);
 
 }  // namespace rankfit::order

@@ -34,8 +34,11 @@ struct AddressShape {
   /// A part that a short address lacks is "", so hosts on one upper switch count as neighbours.
   [[nodiscard]] std::string_view part(const Slot& slot, int index) const {
     if (index == switches) return slot.host;
-    return index < switches ? nth_name(slot.switches, '.', index)
-                            : nth_name(slot.inside, '/', index - switches - 1);
+    if (index > switches) return nth_name(slot.inside, '/', index - switches - 1);
+    // Two switches that both skip a level meet only above it, so each stands in for what it skips.
+    std::string_view name;
+    for (; name.empty() && index < switches; ++index) name = nth_name(slot.switches, '.', index);
+    return name;
   }
 };
 

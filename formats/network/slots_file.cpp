@@ -2,13 +2,10 @@
 
 #include "base/limits.hpp"
 #include "base/lines.hpp"
+#include "core/job/host_index.hpp"
 
 namespace rankfit::order {
 namespace {
-
-bool is_ipv4(std::string_view name) {
-  return std::ranges::count(name, '.') == 3 && name.find_first_not_of("0123456789.") == name.npos;
-}
 
 Slot parse_address(std::string_view address) {
   const std::size_t slash = std::min(address.find('/'), address.size());
@@ -22,8 +19,8 @@ Slot parse_address(std::string_view address) {
       slot.host.find_first_of("[],:=") != slot.host.npos) {
     refuse("{} is not an address such as leaf3.n17/pkg1; give one slot a line", in_quotes(address));
   }
-  if (slot.host.empty() || outside.starts_with('.') || outside.find("..") != outside.npos ||
-      address.ends_with('/') || address.find("//") != address.npos) {
+  // In an uneven tree, Slurm leaves the levels empty at which a node has no switch.
+  if (slot.host.empty() || address.ends_with('/') || address.find("//") != address.npos) {
     refuse("{} has an empty part", in_quotes(address));
   }
   if (std::ranges::count(slot.switches, '.') + std::ranges::count(address, '/') +

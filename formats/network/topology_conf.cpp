@@ -1,18 +1,16 @@
-#include "formats/network/topology_conf.hpp"
-
 #include <algorithm>
 #include <array>
 #include <map>
+#include <rankfit/cpu_set.hpp>
+#include <set>
+#include <utility>
 
-#include "base/limits.hpp"
 #include "base/lines.hpp"
-#include "core/launch/host_list.hpp"
+#include "formats/network/network_file.hpp"
+#include "formats/network/slurm_topology.hpp"
 
 namespace rankfit::order {
 namespace {
-
-/// Leaves room in an address for the host and the levels inside it.
-constexpr int most_switch_levels = 12;
 
 /// The values of "Key=Value Key="A value"...", by key in lower case.
 std::map<std::string, std::string_view> settings_of(std::string_view entry) {
@@ -23,10 +21,10 @@ std::map<std::string, std::string_view> settings_of(std::string_view entry) {
   for (entry = trim(entry); !entry.empty();) {
     const std::size_t equals = entry.find('=');
     if (equals == entry.npos) {
-      refuse("{} is not KEY=VALUE{}", in_quotes(entry),
-             to_lower(entry).starts_with("include") ? "; save scontrol show topology instead" : "");
+      refuse("{} is not KEY=VALUE", in_quotes(entry));
     }
     const std::string key = to_lower(trim(entry.substr(0, equals)));
+    if (key == "ringname") refuse("the topology is a ring, and only trees and blocks can be used");
     if (std::ranges::find(known, key) == known.end())
       refuse("{} is not a key of topology.conf{}", in_quotes(key), suggestion(key, known));
     entry = trim(entry.substr(equals + 1));
@@ -40,106 +38,99 @@ std::map<std::string, std::string_view> settings_of(std::string_view entry) {
   return settings;
 }
 
+/// Adds a line to `entry` without its comment and its escapes, as Slurm does. Returns whether a
+/// backslash continues it on the next line.
+bool append_line(std::string_view line, std::string& entry) {
+  for (std::size_t at = 0; at < line.size() && line[at] != '#'; ++at) {
+    if (line[at] == '\\') {
+      const std::string_view rest = trim(line.substr(++at));
+      if (rest.empty() || (rest.starts_with('#') && line[at] != '#')) return true;
+    }
+    entry += line[at];
+  }
+  return false;
+}
+
 class ConfReader {
  public:
-  void read_entry(std::string_view entry);
-  [[nodiscard]] Network network() &&;
+  explicit ConfReader(const ReadIncluded& read_included) : read_included_(read_included) {}
+
+  void read_file(std::string_view text) {
+    std::string entry;
+    for_each_line(text, [&](std::string_view line) {
+      if (!append_line(line, entry)) read_entry(std::exchange(entry, {}));
+    });
+    read_entry(entry);
+  }
+
+  [[nodiscard]] Network network() && {
+    if (link_speeds_.size() > 1)
+      topology_.add_note(
+          "the switches differ in LinkSpeed, which rankfit, like Slurm, does not use");
+    return std::move(topology_).network();
+  }
 
  private:
-  struct Switch {
-    std::string name;
-    int parent = Network::no_parent;
-    bool defined = false;
-  };
+  void read_entry(std::string_view entry) {
+    entry = trim(entry);
+    if (entry.empty()) return;
+    const std::string_view word = entry.substr(0, entry.find_first_of(" \t"));
+    if (to_lower(word) == "include") return include(trim(entry.substr(word.size())));
 
-  int switch_named(std::string_view name);
-  std::vector<std::string> names_in(std::string_view list);
-  void check() const;
+    auto settings = settings_of(entry);
+    const auto take = [&](const char* key) {
+      const auto setting = settings.extract(key);
+      return setting && setting.mapped() != "(null)" ? setting.mapped() : std::string_view();
+    };
+    if (const auto sizes = take("blocksizes"); !sizes.empty()) topology_.set_block_sizes(sizes);
+    if (const auto levels = take("blocklevels"); !levels.empty()) read_block_levels(levels);
+    if (const auto speed = take("linkspeed"); !speed.empty()) link_speeds_.emplace(speed);
+    if (const auto name = take("switchname"); !name.empty()) {
+      topology_.add_switch(name, take("switches"), take("nodes"));
+    } else if (const auto block = take("blockname"); !block.empty()) {
+      topology_.add_block(block, take("nodes"));
+    } else if (const auto blocks = take("aggregatedblock"); !blocks.empty()) {
+      topology_.add_larger_block(blocks);
+    } else if (!settings.empty()) {
+      refuse("SwitchName or BlockName is missing");
+    }
+    if (settings.contains("switches") || settings.contains("blockname"))
+      refuse("the line describes both a switch and a block");
+  }
 
-  std::vector<Switch> switches_;
-  std::unordered_map<std::string, int> switch_index_;
-  std::vector<Network::Attachment> attachments_;
-  std::size_t names_read_ = 0;
-  std::size_t name_bytes_left_ = limits::input_bytes;
+  void include(std::string_view name) {
+    constexpr int most_files = 256;
+    if (name.empty() || !read_included_) refuse("Include names no file that can be read");
+    if (std::ranges::find(including_, name) != including_.end())
+      refuse("{} includes itself", in_quotes(name));
+    if (++files_ > most_files) refuse("the included files are past the limit of {}", most_files);
+    including_.push_back(name);
+    in_context(printable(name), [&] { read_file(read_included_(name)); });
+    including_.pop_back();
+  }
+
+  /// An early form of BlockSizes, which gives the exponents.
+  void read_block_levels(std::string_view list) {
+    std::string sizes = "1";
+    for (const int level : CpuSet::parse(list).to_vector()) {
+      if (level > 16) refuse("the block level {} is past the limit of 16", level);
+      add_item(sizes, ",", std::to_string(1 << level));
+    }
+    topology_.set_block_sizes(sizes);
+  }
+
+  const ReadIncluded& read_included_;
+  SlurmTopology topology_;
+  std::set<std::string> link_speeds_;
+  std::vector<std::string_view> including_;
+  int files_ = 0;
 };
-
-void ConfReader::read_entry(std::string_view entry) {
-  auto settings = settings_of(entry);
-  const std::string_view name =
-      settings[settings.contains("blockname") ? "blockname" : "switchname"];
-  if (name.empty()) {
-    if (settings.contains("aggregatedblock") ||
-        (!settings.contains("nodes") && !settings.contains("switches"))) {
-      return;
-    }
-    refuse("SwitchName or BlockName is missing");
-  }
-  const int index = switch_named(name);
-  if (switches_[index].defined) refuse("{} is defined twice", in_quotes(name));
-  switches_[index].defined = true;
-  const auto has = [&](const char* key) {
-    return !settings[key].empty() && settings[key] != "(null)";
-  };
-  // Beside its switches, scontrol lists all the nodes below an upper switch.
-  if (has("switches")) {
-    for (const std::string& child : names_in(settings["switches"])) {
-      const int below = switch_named(child);
-      if (switches_[below].parent == Network::no_parent) switches_[below].parent = index;
-    }
-  } else if (has("nodes")) {
-    for (std::string& host : names_in(settings["nodes"]))
-      attachments_.push_back({std::move(host), index});
-  }
-}
-
-int ConfReader::switch_named(std::string_view name) {
-  const auto [entry, is_new] = switch_index_.try_emplace(std::string(name), switches_.size());
-  if (is_new) switches_.push_back({std::string(name)});
-  return entry->second;
-}
-
-std::vector<std::string> ConfReader::names_in(std::string_view list) {
-  std::vector<std::string> names = expand_host_list(list, name_bytes_left_);
-  names_read_ += names.size();
-  if (names_read_ > limits::ranks) refuse("the names are past the limit of {}", limits::ranks);
-  return names;
-}
-
-void ConfReader::check() const {
-  if (attachments_.empty()) refuse("the file names no node");
-  for (const Switch& start : switches_) {
-    if (!start.defined) {
-      refuse("{} lists the switch {}, which no line defines",
-             in_quotes(switches_[start.parent].name), in_quotes(start.name));
-    }
-    int levels = 1;
-    for (int above = start.parent; above != Network::no_parent; above = switches_[above].parent) {
-      if (++levels <= most_switch_levels) continue;
-      refuse("the switches above {} form a loop, or are past the limit of {} levels",
-             in_quotes(start.name), most_switch_levels);
-    }
-  }
-}
-
-Network ConfReader::network() && {
-  check();
-  std::vector<int> parents(switches_.size());
-  std::ranges::transform(switches_, parents.begin(), &Switch::parent);
-  return {std::move(parents), std::move(attachments_)};
-}
 
 }  // namespace
 
-Network parse_topology_conf(std::string_view text) {
-  ConfReader reader;
-  std::string entry;
-  for_each_line(text, [&](std::string_view line) {
-    entry += trim(line.substr(0, line.find('#')));
-    if (entry.ends_with('\\')) return entry.pop_back();
-    reader.read_entry(entry);
-    entry.clear();
-  });
-  reader.read_entry(entry);
+Network parse_topology_conf(std::string_view text, const ReadIncluded& read_included) {
+  ConfReader reader(read_included);
+  reader.read_file(text);
   return std::move(reader).network();
 }
 

@@ -1,7 +1,6 @@
 #include "formats/svg/colours.hpp"
 
 #include <algorithm>
-#include <array>
 #include "base/text.hpp"
 
 namespace rankfit::svg {
@@ -39,10 +38,6 @@ bool Holders::any_warned(const Ranks& ranks) const {
 }
 
 std::vector<std::string_view> Holders::colours(const Ranks& ranks, std::string_view plain) const {
-  // Light enough for black text, and neighbours differ in hue.
-  constexpr std::array<std::string_view, 12> palette{"#8ec7f7", "#ffb870", "#94dc8c", "#f79aa0",
-                                                     "#c6aef5", "#f5e16b", "#7fded6", "#f5b0e0",
-                                                     "#d4b794", "#c3dd62", "#a3abe8", "#ffd4b8"};
   if (ranks.empty()) return {all_.empty() ? plain : idle_colour};
   std::vector<std::string_view> colours;
   for (std::size_t i = 0; i < ranks.size() && i < palette.size(); ++i) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <rankfit/placement.hpp>
 #include <span>
@@ -33,6 +34,10 @@ class Holders {
   std::map<GpuId, Ranks> devices_;  // a NIC's address is an id without a partition
 };
 
+/// Light enough for black text, and neighbours differ in hue.
+inline constexpr std::array<std::string_view, 12> palette{
+    "#8ec7f7", "#ffb870", "#94dc8c", "#f79aa0", "#c6aef5", "#f5e16b",
+    "#7fded6", "#f5b0e0", "#d4b794", "#c3dd62", "#a3abe8", "#ffd4b8"};
 inline constexpr std::string_view idle_colour = "#ffffff";
 inline constexpr std::string_view reserved_colour = "#8c959f";
 inline constexpr std::string_view warning_colour = "#cf222e";

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/text.hpp"
+#include "core/order/byte_amount.hpp"
 #include "formats/order/order_output.hpp"
 #include "formats/svg/page.hpp"
 
