@@ -1,12 +1,16 @@
 #include "api/order.hpp"
 
+#include <cmath>
 #include <filesystem>
 #include <utility>
 
 #include "api/input_files.hpp"
 #include "api/plan.hpp"
+#include "backends/process/affinity.hpp"
 #include "backends/process/ancestry.hpp"
+#include "backends/topology_source/sysfs/cgroup.hpp"
 #include "base/posix/process_environment.hpp"
+#include "base/posix/thread_pool.hpp"
 #include "core/launch/applied_order.hpp"
 #include "core/launch/slurm.hpp"
 #include "core/order/locate.hpp"
@@ -82,8 +86,17 @@ void add_slots_of_hosts(const Settings& given, order::OrderJob& job,
   if (sources.network) add_switches(*sources.network, job.slots);
 }
 
-order::MapOptions map_options(const Options& request, const std::function<void(double)>& progress) {
-  return {request.order.high_effort, request.order.minimize_total, progress};
+/// One thread for each CPU that this process holds, within its quota.
+int own_threads() {
+  const int cpus = thread_affinity(0).value_or(CpuSet()).size();
+  const double quota = sysfs::cgroup_quota(sysfs::Tree("/")).value_or(cpus);
+  return std::min(cpus, static_cast<int>(std::ceil(quota)));
+}
+
+order::MapOptions map_options(const Options& request, const std::function<void(double)>& progress,
+                              ThreadPool& threads) {
+  return {request.order.high_effort, request.order.minimize_total, progress,
+          threads.parallel_for()};
 }
 
 /// The GPUs of a process that may have named the one that it uses.
@@ -115,7 +128,8 @@ OrderedJob order_job(const Settings& given, const std::function<void(double)>& p
     job.traffic = traffic_for(*given, given->ranks.value_or(job.slots.list.size()), notes);
   }
   order::SlotTree tree(job.slots, given->distances);
-  order::Order found = map_ranks(job.traffic, tree, map_options(*given, progress));
+  ThreadPool threads(own_threads());
+  order::Order found = map_ranks(job.traffic, tree, map_options(*given, progress, threads));
   return {std::move(job), std::move(tree), std::move(found), std::move(notes)};
 }
 
@@ -128,8 +142,9 @@ OrderedNodes order_nodes(const Settings& given, const std::function<void(double)
   if (!order::has_mesh(request)) traffic = traffic_for(request, request.ranks, ordered.notes);
   ordered.job =
       node_job_of(request, read_host_sources(request, ordered.notes), traffic, ordered.notes);
+  ThreadPool threads(own_threads());
   ordered.order =
-      order::order_nodes(ordered.job, request.distances, map_options(request, progress));
+      order::order_nodes(ordered.job, request.distances, map_options(request, progress, threads));
   return ordered;
 }
 

@@ -18,7 +18,8 @@ struct OrderedJob {
   std::vector<std::string> notes;
 };
 
-/// Orders the job that `given` describes. `progress` is told the fraction that is done.
+/// Orders the job that `given` describes, on all the CPUs that this process holds. Any of its
+/// threads may tell `progress` a fraction that is done.
 OrderedJob order_job(const Settings& given, const std::function<void(double)>& progress);
 
 struct OrderedNodes {

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <mutex>
+
 #include "api/order.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
@@ -16,8 +18,13 @@ namespace {
 template <class Order>
 auto with_progress(const Settings& given, Order order) {
   ProgressLine line;
+  std::mutex mutex;
+  double most = 0;
   return order(given, [&](double done) {
-    line.update([&] { return fmt::format("ordering the ranks: {:.0f}%", 100 * done); });
+    const std::unique_lock lock(mutex, std::try_to_lock);
+    if (!lock) return;
+    most = std::max(most, done);
+    line.update([&] { return fmt::format("ordering the ranks: {:.0f}%", 100 * most); });
   });
 }
 

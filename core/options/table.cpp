@@ -171,8 +171,7 @@ constexpr auto all_options = [] {
           "If placing fails, warn and start the program unplaced")
           .any_default(),
       Row("node-order", "FILE", {run}, plain<&O::node_order>,
-          "Renumber RANK and its relatives, so that the nodes follow this list of hosts")
-          .user_default(),
+          "Renumber RANK and its relatives, so that the nodes follow this list of hosts"),
       Row("rank-order", "FILE", {run}, plain<&O::rank_order>,
           "Place each node's ranks as the JSON of rankfit order does")
           .user_default(),

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "base/parallel.hpp"
 #include "core/order/levels.hpp"
 #include "core/order/progress.hpp"
 #include "core/order/random.hpp"
@@ -39,6 +40,6 @@ inline double starting_heat(int attempt) {
 /// Simulated annealing: swaps ranks between the groups of the first of `levels`, by their cost at
 /// all of them. The result may be worse than the start.
 void anneal(const Traffic& traffic, Levels levels, Schedule schedule, NodeCap cap, Random& random,
-            Arrangement& rank_at, Progress progress = {});
+            Arrangement& rank_at, const ParallelFor& parallel_for, Progress progress = {});
 
 }  // namespace rankfit::order

@@ -6,25 +6,31 @@
 
 namespace rankfit::order {
 
-Cut Bisector::bisect(const Traffic& graph, int size, int tries, bool from_given) {
-  const int all = graph.ranks();
-  const std::vector<int> ones(all, 1);
-  Cut best;
-  if (from_given) {
-    best.side.assign(all, 1);
-    std::fill_n(best.side.begin(), size, 0);
-    refiner_.refine(graph, ones, {size, 0}, best);
-  }
-  // Heavier vertices would leave the coarsest graph no choice of balanced cuts.
-  heaviest_allowed_ = std::max(2, std::min(all / 6, std::min(size, all - size)));
-  seeds_ = std::clamp(all / 32, 1, 6);
-  for (int attempt = 0; attempt < tries && (best.side.empty() || best.bytes > 0); ++attempt) {
-    in_sequence_ = random_.below(4) == 0;
-    Cut cut = cut_through_coarser(graph, ones, size);
-    if (best.side.empty() || cut.bytes < best.bytes) best = std::move(cut);
-  }
-  return best;
-}
+namespace {
+
+/// One try at a cut, through ever coarser graphs.
+class Bisector {
+ public:
+  /// Heavier vertices would leave the coarsest graph no choice of balanced cuts.
+  Bisector(int vertices, int size, Random random)
+      : random_(random),
+        heaviest_allowed_(std::max(2, std::min({vertices / 6, size, vertices - size}))),
+        seeds_(std::clamp(vertices / 32, 1, 6)),
+        in_sequence_(random_.below(4) == 0) {}
+
+  Cut cut_through_coarser(const Traffic& graph, std::span<const int> weights, int size);
+
+ private:
+  Cut cut_by_growing(const Traffic& graph, std::span<const int> weights, Balance balance);
+  std::vector<int> pair_up(const Traffic& graph, std::span<const int> weights,
+                           std::vector<int>& pair_weights);
+
+  Random random_;
+  CutRefiner refiner_;
+  int heaviest_allowed_;
+  int seeds_;
+  bool in_sequence_;
+};
 
 Cut Bisector::cut_through_coarser(const Traffic& graph, std::span<const int> weights, int size) {
   const int heaviest = std::ranges::max(weights);
@@ -96,6 +102,26 @@ std::vector<int> Bisector::pair_up(const Traffic& graph, std::span<const int> we
     pair_weights.push_back(weights[vertex] + (mate >= 0 ? weights[mate] : 0));
   }
   return pair_of;
+}
+
+}  // namespace
+
+Cut bisect(const Traffic& graph, int size, int tries, bool from_given, Random& random,
+           const ParallelFor& parallel_for) {
+  const std::vector<int> ones(graph.ranks(), 1);
+  const std::uint64_t seed = random.next();
+  std::vector<Cut> cuts(tries + (from_given ? 1 : 0));
+  parallel_for(static_cast<int>(cuts.size()), [&](int attempt) {
+    Cut& cut = cuts[attempt];
+    if (from_given && attempt == 0) {
+      cut.side.assign(graph.ranks(), 1);
+      std::fill_n(cut.side.begin(), size, 0);
+      CutRefiner().refine(graph, ones, {size, 0}, cut);
+    } else {
+      cut = Bisector(graph.ranks(), size, {seed, attempt}).cut_through_coarser(graph, ones, size);
+    }
+  });
+  return std::move(*std::ranges::min_element(cuts, {}, &Cut::bytes));
 }
 
 }  // namespace rankfit::order

@@ -22,6 +22,10 @@ struct Range {
   [[nodiscard]] bool contains(int position) const {
     return static_cast<unsigned>(position - first) < static_cast<unsigned>(size);
   }
+  /// How far into the range a position is, or -1 for one outside.
+  [[nodiscard]] int index_of(int position) const {
+    return contains(position) ? position - first : -1;
+  }
   template <class Items>
   [[nodiscard]] auto of(Items& items) const {
     return std::span(items).subspan(first, size);

@@ -18,25 +18,27 @@ namespace rankfit::order {
 namespace {
 
 /// The work grows in step with the traffic, and small jobs get more of it for their size.
-Budget budget_for(const Traffic& traffic, bool high_effort) {
+Budget budget_for(const Traffic& traffic, const MapOptions& options) {
   const std::int64_t sweep = sweep_of(traffic);
   const auto affordable = [&](std::int64_t steps, int least, int most) {
     return static_cast<int>(std::clamp<std::int64_t>(steps / sweep, least, most));
   };
-  if (high_effort) {
+  if (options.high_effort) {
     return {.starts = affordable(600'000, 3, 32),
             .tries = 4,
             .rounds = 4,
             .finalists = 3,
             .reheats = affordable(20'000, 2, 32),
-            .sweeps = affordable(150'000'000, 1000, 20'000)};
+            .sweeps = affordable(150'000'000, 1000, 20'000),
+            .parallel_for = options.parallel_for};
   }
   return {.starts = affordable(60'000, 1, 8),
           .tries = affordable(100'000, 2, 4),
           .rounds = affordable(2'000'000, 1, 2),
           .finalists = 1,
           .reheats = affordable(4'000, 0, 11),
-          .sweeps = affordable(25'000'000, 50, 2000)};
+          .sweeps = affordable(25'000'000, 50, 2000),
+          .parallel_for = options.parallel_for};
 }
 
 /// The fewest bytes that a pair needs to matter: the lighter pairs add up to a thousandth of all.
@@ -104,15 +106,14 @@ class Mapper {
     const std::vector<int> rank_of = renumbers ? breadth_first(heavy) : identity(heavy.ranks());
     std::vector<int> scratch(heavy.ranks(), -1);
     heavy = heavy.among(rank_of, scratch);
-    Arrangement rank_at =
-        translated(Search(heavy, major_levels(), budget_for(heavy, options_.high_effort), random_)
-                       .best(translated(slots_.slot_at(), inverse(rank_of)),
-                             Progress(options_.progress).part(0, 10, 9)),
-                   rank_of);
+    Arrangement rank_at = translated(Search(heavy, major_levels(), budget_for(heavy, options_))
+                                         .best(translated(slots_.slot_at(), inverse(rank_of)),
+                                               random_, Progress(options_.progress).part(0, 10, 9)),
+                                     rank_of);
     if (heavy.pairs() < traffic_.pairs())
       anneal(traffic_, major_levels(),
              {.steps = sweep_of(traffic_) * (options_.high_effort ? 200 : 30)}, {}, random_,
-             rank_at);
+             rank_at, options_.parallel_for);
     const Arrangement& given = slots_.slot_at();
     return cost_of(traffic_, major_levels(), rank_at) < cost_of(traffic_, major_levels(), given)
                ? rank_at
@@ -125,7 +126,7 @@ class Mapper {
     const std::int64_t cap = busiest(slots_.slot_at());
     if (busiest(rank_at) <= cap) return;
     const Levels levels = major_levels();
-    const Budget budget = budget_for(traffic_, options_.high_effort);
+    const Budget budget = budget_for(traffic_, options_);
     const std::int64_t steps = budget.sweeps * sweep_of(traffic_) / 2;
     const auto farthest = static_cast<double>(slots_.distances().back());
     constexpr double forbidden = std::numeric_limits<double>::infinity();
@@ -133,8 +134,8 @@ class Mapper {
     const auto relieve_busiest = [&](Arrangement tried, double hot,
                                      std::initializer_list<double> penalties) {
       for (const double penalty : penalties) {
-        anneal(traffic_, levels, {steps, hot, 0.1}, {&slots_.nodes(), cap, penalty}, random_,
-               tried);
+        anneal(traffic_, levels, {steps, hot, 0.1}, {&slots_.nodes(), cap, penalty}, random_, tried,
+               options_.parallel_for);
         if (busiest(tried) > cap) continue;
         if (cost_of(traffic_, levels, tried) < cost_of(traffic_, levels, best))
           best = std::move(tried);
@@ -153,8 +154,10 @@ class Mapper {
   void arrange_minor_levels(Arrangement& rank_at) {
     if (minor_ == 0) return;
     Arrangement divided = rank_at;
-    const DivisionEffort effort{
-        .tries = options_.high_effort ? 6 : 2, .rounds = 2, .from_given = true};
+    const DivisionEffort effort{.tries = options_.high_effort ? 6 : 2,
+                                .rounds = 2,
+                                .from_given = true,
+                                .parallel_for = options_.parallel_for};
     for (int level = minor_ - 1; level >= 0; --level)
       divide(traffic_, levels_[level], &levels_[level + 1], effort, random_, divided,
              Progress(options_.progress).part(9, 10).part(minor_ - 1 - level, minor_));

@@ -3,14 +3,17 @@
 #include <functional>
 #include <vector>
 
+#include "base/parallel.hpp"
 #include "core/order/load.hpp"
 
 namespace rankfit::order {
 
 struct MapOptions {
   bool high_effort = false;
-  bool minimize_total = false;                    ///< lets the busiest node's bytes rise
-  std::function<void(double fraction)> progress;  ///< told how much of the work is done
+  bool minimize_total = false;  ///< lets the busiest node's bytes rise
+  /// Told how much of the work is done. With several threads, each tells of its own part.
+  std::function<void(double fraction)> progress;
+  ParallelFor parallel_for = in_sequence;  ///< which changes no result
 };
 
 struct Order {

@@ -10,6 +10,12 @@ namespace rankfit::order {
 /// must not.
 class Random {
  public:
+  Random() = default;
+  /// Numbers of their own for one of several tasks, which then do not depend on when it runs.
+  Random(std::uint64_t seed, int task) : state_(seed + static_cast<std::uint64_t>(task)) {
+    state_ = next();
+  }
+
   std::uint64_t next() {
     std::uint64_t word = state_ += 0x9e3779b97f4a7c15;
     word = (word ^ word >> 30) * 0xbf58476d1ce4e5b9;

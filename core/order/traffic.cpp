@@ -70,20 +70,8 @@ std::int64_t Traffic::total_bytes() const {
 }
 
 Traffic Traffic::among(std::span<const int> members, std::vector<int>& index) const {
-  std::size_t most = 0;
-  for (int at = 0; const int rank : members) {
-    index[rank] = at++;
-    most += edges(rank).size();
-  }
-  Traffic part;
-  part.first_.reserve(members.size() + 1);
-  part.edges_.reserve(most);
-  for (const int rank : members) {
-    for (const Edge& edge : edges(rank)) {
-      if (index[edge.peer] >= 0) part.edges_.push_back({index[edge.peer], edge.bytes});
-    }
-    part.end_rank();
-  }
+  for (int at = 0; const int rank : members) index[rank] = at++;
+  Traffic part = among(members, [&](int rank) { return index[rank]; });
   for (const int rank : members) index[rank] = -1;
   return part;
 }

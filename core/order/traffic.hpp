@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -48,8 +49,25 @@ class Traffic {
     }
   }
 
-  /// The traffic among `members`, numbered in their order. `index` is scratch space with a -1 for
-  /// each rank, and is left so.
+  /// The traffic among `members`, numbered in their order. `index_of(rank)` gives that number, or
+  /// -1 for another rank.
+  template <std::invocable<int> IndexOf>
+  [[nodiscard]] Traffic among(std::span<const int> members, IndexOf index_of) const {
+    std::size_t most = 0;
+    for (const int rank : members) most += edges(rank).size();
+    Traffic part;
+    part.first_.reserve(members.size() + 1);
+    part.edges_.reserve(most);
+    for (const int rank : members) {
+      for (const Edge& edge : edges(rank)) {
+        if (const int peer = index_of(edge.peer); peer >= 0)
+          part.edges_.push_back({peer, edge.bytes});
+      }
+      part.end_rank();
+    }
+    return part;
+  }
+  /// The same, where `index` is scratch space with a -1 for each rank, and is left so.
   [[nodiscard]] Traffic among(std::span<const int> members, std::vector<int>& index) const;
   /// The traffic between groups of ranks.
   [[nodiscard]] Traffic between(std::span<const int> group_of, int groups) const;

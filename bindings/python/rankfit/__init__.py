@@ -12,6 +12,7 @@ from ._audit import Audit, Score, audit
 from ._error import Error
 from ._findings import Finding
 from ._library import version as _version
+from ._node_order import NodeOrder, order
 from ._order import cart_create, reorder
 from ._placement import Gpu, Nic, Placement
 from ._placing import near, place
@@ -26,6 +27,7 @@ __all__ = [
     "Finding",
     "Gpu",
     "Nic",
+    "NodeOrder",
     "NumaNode",
     "Placement",
     "Plan",
@@ -36,6 +38,7 @@ __all__ = [
     "audit",
     "cart_create",
     "near",
+    "order",
     "place",
     "plan",
     "reorder",

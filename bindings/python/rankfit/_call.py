@@ -17,6 +17,8 @@ OptionValue = Union[None, bool, int, str, "os.PathLike[str]", Iterable[Union[int
 def _as_text(value: object) -> str:
     if isinstance(value, (bytes, os.PathLike)):
         return os.fsdecode(value)
+    if isinstance(value, Mapping):
+        return ",".join(f"{name}={_as_text(item)}" for name, item in value.items())
     if isinstance(value, Iterable) and not isinstance(value, str):
         return ",".join(map(_as_text, value))
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
@@ -43,8 +45,12 @@ def _watch(raised: list[BaseException]) -> Generator[int, object, None]:
 class Call:
     """Holds the options. A bad one fails when the call is made, so that all ranks fail together."""
 
-    def __init__(self, options: Mapping[str, object]) -> None:
-        self.options = Handle(OPTIONS, library.rankfit_options_create)
+    def __init__(
+        self,
+        options: Mapping[str, object],
+        create: Callable[..., int] = library.rankfit_options_create,
+    ) -> None:
+        self.options = Handle(OPTIONS, create)
         for name, value in options.items():
             if value is not None:
                 self.set(name, value)

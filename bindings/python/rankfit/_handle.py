@@ -20,6 +20,7 @@ TOPOLOGY = "rankfit_topology_"
 PLAN = "rankfit_plan_"
 PLACEMENT = "rankfit_"
 ORDER = "rankfit_order_"
+NODE_ORDER = "rankfit_node_order_"
 
 
 class Handle:

@@ -18,6 +18,7 @@ PROTOTYPES: dict[str, tuple[type | None, ...]] = {
     "version": (c_char_p,),
     "error_kind": (c_char_p, c_int),
     "options_create": (c_int, _out),
+    "options_create_for_order": (c_int, _out),
     "options_set": (c_int, c_void_p, c_char_p, c_char_p),
     "options_set_interrupt": (None, c_void_p, Interrupted, c_void_p),
     "options_error_message": (c_char_p, c_void_p),
@@ -55,6 +56,11 @@ PROTOTYPES: dict[str, tuple[type | None, ...]] = {
     "order_json": (c_char_p, c_void_p),
     "order_error_message": (c_char_p, c_void_p),
     "order_free": (None, c_void_p),
+    "node_order_create": (c_int, c_void_p, _out),
+    "node_order_own_rank": (c_int, c_void_p, _ints),
+    "node_order_json": (c_char_p, c_void_p),
+    "node_order_error_message": (c_char_p, c_void_p),
+    "node_order_free": (None, c_void_p),
 }
 
 

@@ -72,12 +72,23 @@ class NodeSearch {
     Arrangement best = std::ranges::min(starts, {}, rating);
     const double unit = group_temperature(traffic_, tree_.levels().front(), kept);
     const auto size = static_cast<double>(kept.all().front().nodes.size());
-    const std::int64_t steps = (getenv("S") ? atoi(getenv("S")) : 2000) * sweep_of(traffic_);
-    for (int attempt = 0; attempt < (getenv("A") ? atoi(getenv("A")) : 6); ++attempt) {
-      Arrangement tried = best;
-      anneal_groups(traffic_, tree_.levels(), kept,
-                    {steps, starting_heat(attempt) * unit * size, 0.1 * unit}, random_, tried);
-      if (rating(tried) <= rating(best)) best = std::move(tried);
+    // The work grows in step with the traffic, and small jobs get more of it for their size.
+    const std::int64_t sweep = sweep_of(traffic_);
+    const std::int64_t steps = std::clamp<std::int64_t>(getenv("S") ? atoi(getenv("S")) : 4'000'000,
+                                                        60 * sweep, 4000 * sweep);
+    constexpr int tries = 2;
+    const int rounds = options_.high_effort ? 60 : (getenv("A") ? atoi(getenv("A")) : 6);
+    for (int round = 0; round < rounds; ++round) {
+      std::vector<Arrangement> tried(tries, best);
+      options_.parallel_for(tries, [&](int index) {
+        const int attempt = round * tries + index;
+        Random random(0, attempt);
+        anneal_groups(traffic_, tree_.levels(), kept,
+                      {steps, starting_heat(attempt) * unit * size, 0.1 * unit}, random,
+                      tried[index]);
+      });
+      tried.push_back(std::move(best));
+      best = std::ranges::min(tried, {}, rating);
     }
     return best;
   }
@@ -86,7 +97,6 @@ class NodeSearch {
   const Traffic& traffic_;
   const SlotTree& tree_;
   const MapOptions& options_;
-  Random random_;
 };
 
 }  // namespace

@@ -67,8 +67,8 @@ expect_equal "$(grep -c '#d1242f' order.svg)" 13
 expect_in "$(<order.svg)" "After: 4 B between nodes"
 expect_equal "$(order --grid 8x8 --ranks-per-node 16 --format svg)" "$(<"$RANKFIT_SOURCE/docs/order.svg")"
 
-expect_exit 2 "either with --traffic FILE or with --grid" order --slots slots
-expect_exit 2 "either with --traffic FILE or with --grid" order --slots slots --grid 4 --traffic pairs.csv
+expect_exit 2 "with one of --traffic FILE, --grid" order --slots slots
+expect_exit 2 "with one of --traffic FILE, --grid" order --slots slots --grid 4 --traffic pairs.csv
 expect_exit 2 "need --grid" order --slots slots --traffic pairs.csv --periodic
 expect_exit 2 "cannot be combined with another description" order --grid 4 --slots slots --nodes 2
 expect_exit 2 "need a machine to plan on" order --grid 4 --slots slots --no-smt

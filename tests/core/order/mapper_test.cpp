@@ -4,6 +4,7 @@
 #include <map>
 #include <rankfit/testing/presets.hpp>
 
+#include "base/posix/thread_pool.hpp"
 #include "core/order/grid.hpp"
 #include "core/order/locate.hpp"
 #include "core/order/random.hpp"
@@ -82,8 +83,8 @@ Traffic shuffled(const Traffic& traffic) {
 std::vector<int> ring_on_frontier(int ranks) {
   const std::vector<Host> hosts{{"n", testing::preset("frontier")}};
   const Plan job = plan(hosts, ranks);
-  const order::Order ring = map_ranks(traffic_of(Grid{{ranks}, {1}}),
-                                      SlotTree(order::slots_of_plan(job, hosts, nullptr)));
+  const order::Order ring =
+      map_ranks(traffic_of(Grid{{ranks}, {1}}), SlotTree(order::slots_of_plan(job, hosts)));
   std::vector<int> steps;
   for (int rank = 0; rank < ranks; ++rank) {
     const GpuId& from = job.ranks[ring.slot_of[rank]].gpus.at(0).id;
@@ -230,6 +231,21 @@ BOOST_AUTO_TEST_CASE(progress_only_rises) {
 BOOST_AUTO_TEST_CASE(each_rank_needs_a_slot) {
   BOOST_TEST(fails_with(ErrorKind::input, "6 ranks and there are 4 slots",
                         [] { map_ranks(traffic_of(Grid{{6}}), SlotTree(even_slots(4, 2))); }));
+}
+
+BOOST_AUTO_TEST_CASE(the_number_of_threads_changes_no_order) {
+  order::Random random;
+  // The larger job is annealed in blocks.
+  for (const int ranks : {300, 8200}) {
+    const RandomJob job(ranks, random);
+    const Traffic traffic(ranks, job.flows);
+    const SlotTree tree(even_slots(ranks, 20, 10));
+    const order::Order alone = map_ranks(traffic, tree);
+    BOOST_TEST((alone.after.cost < alone.before.cost));
+    ThreadPool pool(5);
+    BOOST_TEST(map_ranks(traffic, tree, {.parallel_for = pool.parallel_for()}).slot_of ==
+               alone.slot_of);
+  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

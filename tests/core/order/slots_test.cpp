@@ -59,13 +59,13 @@ BOOST_AUTO_TEST_CASE(hostlists) {
 }
 
 BOOST_AUTO_TEST_CASE(a_network_finds_a_host_in_any_case_and_without_its_domain) {
-  const order::Network network({order::Network::no_parent, 0, 0},
-                               {{"n1", 1}, {"n2", 2}, {"N1", 2}});
-  BOOST_TEST(network.hosts() == (std::vector<std::string>{"n1", "n2"}));
+  const order::Network network({.switches = {{"top"}, {"s1", 0}, {"s2", 0}},
+                                .attachments = {{"n1", 1}, {"n2", 2}, {"N1", 2}}});
+  BOOST_TEST(network.available_hosts() == (std::vector<std::string>{"n1", "n2"}));
   BOOST_TEST(network.switches_above("N1.example.org") == "0.1");
   BOOST_TEST(network.switches_above("n2") == "0.2");
-  BOOST_TEST(fails_with(ErrorKind::input, "has the node 'n3'",
-                        [&] { return network.switches_above("n3"); }));
+  const std::vector<std::string> hosts{"n3", "n1", "n4"};
+  BOOST_TEST(fails_with(ErrorKind::input, "'n3' and 'n4'", [&] { network.require(hosts); }));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,4 +1,4 @@
-#include "formats/network/topology_conf.hpp"
+#include "formats/network/network_file.hpp"
 
 #include "tests/core/order/jobs.hpp"
 #include "tests/support/support.hpp"
@@ -9,7 +9,7 @@ namespace {
 std::vector<int> distances_in_network(std::string_view conf) {
   const order::Network network = order::parse_topology_conf(conf);
   order::Slots slots;
-  for (const std::string& host : network.hosts())
+  for (const std::string& host : network.available_hosts())
     slots.list.push_back({network.switches_above(host), host});
   return distances_from_first(slots);
 }
@@ -40,7 +40,7 @@ BOOST_AUTO_TEST_CASE(a_bad_file_gets_the_line_and_the_cause) {
         {"SwitchName=s Nodes=n1\nSwitchName=t Switches=u", "the switch 'u', which no line defines"},
         {"SwitchName=s Nodes=n\nSwitchName=t Switches=s,u\nSwitchName=u Switches=t", "form a loop"},
         {"Nodes=n1", "SwitchName or BlockName is missing"},
-        {"Include more.conf", "save scontrol show topology"},
+        {"Include more.conf", "Include names no file that can be read"},
         {"# nothing", "names no node"}}) {
     BOOST_TEST(fails_with(ErrorKind::input, row.second,
                           [&] { return order::parse_topology_conf(row.first); }));

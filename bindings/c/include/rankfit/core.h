@@ -25,6 +25,8 @@ typedef struct RankfitPlan rankfit_plan;
 typedef struct RankfitPlacement rankfit_placement;
 /* A rank's number in a better order of its job. */
 typedef struct RankfitOrder rankfit_order;
+/* The hosts of a job, in a better order of its nodes. */
+typedef struct RankfitNodeOrder rankfit_node_order;
 
 /* What the functions return; <rankfit/error.hpp> explains the kinds. */
 enum {
@@ -60,6 +62,8 @@ RANKFIT_API const char* rankfit_error_kind(int status);
 /* Options. Wherever they are an argument, NULL stands for the defaults. */
 
 RANKFIT_API int rankfit_options_create(rankfit_options** options);
+/* The same for the options of `rankfit order`, which rankfit_node_order_create takes. */
+RANKFIT_API int rankfit_options_create_for_order(rankfit_options** options);
 
 /* Names and values are the command's: "reserve" and "0,8", "no-smt" and "true". In a name, "_" may
    stand for "-". The first failure stays with the handle and fails every call that is given it, on
@@ -245,6 +249,21 @@ RANKFIT_API const char* rankfit_order_json(rankfit_order* order);
 
 RANKFIT_API const char* rankfit_order_error_message(const rankfit_order* order);
 RANKFIT_API void rankfit_order_free(rankfit_order* order);
+
+/* The order of whole nodes, as `rankfit order --whole-nodes` finds it. It is not collective: every
+   process that gives the same options gets the same order. */
+
+RANKFIT_API int rankfit_node_order_create(const rankfit_options* options,
+                                          rankfit_node_order** order);
+
+RANKFIT_API int rankfit_node_order_node_count(const rankfit_node_order* order);
+RANKFIT_API const char* rankfit_node_order_host(const rankfit_node_order* order, int node_rank);
+/* Finds the calling process's node. It fails if the order leaves that node out. */
+RANKFIT_API int rankfit_node_order_own_rank(rankfit_node_order* order, int* node_rank);
+RANKFIT_API const char* rankfit_node_order_json(rankfit_node_order* order);
+
+RANKFIT_API const char* rankfit_node_order_error_message(const rankfit_node_order* order);
+RANKFIT_API void rankfit_node_order_free(rankfit_node_order* order);
 
 #ifdef __cplusplus
 }
