@@ -9,7 +9,7 @@ test_packages=(
   libboost-test-dev libbenchmark-dev liblemon-dev libscotch-dev gfortran libmpich-dev mpich hwloc-nox iproute2
   jq make python3 time file dpkg-dev git procps bzip2 strace
 )
-rig_packages=(slurmctld slurmd slurm-client munge qemu-system-x86 cpio numactl xz-utils)
+rig_packages=(slurmctld slurmd slurm-client munge qemu-system-x86 cpio numactl xz-utils ibsim-utils infiniband-diags)
 lint_packages=(clang-format-19 clang-tidy-19 libomp-19-dev shellcheck)
 clang_packages=(clang-19 libclang-rt-19-dev libomp-19-dev)
 

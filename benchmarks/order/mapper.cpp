@@ -152,7 +152,7 @@ void compare_training_job(const std::string& megatron) {
     const order::HostSources hosts = uneven_hosts(count);
     std::vector<std::string> notes;
     return processor_seconds([&] {
-      job = node_job_of(request, hosts, std::nullopt, notes);
+      job = order::node_job_of(request, hosts, std::nullopt, notes);
       order_nodes(job);
     });
   };

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/names.hpp"
 #include "base/text.hpp"
+#include "cli/output/folding.hpp"
 #include "cli/output/table.hpp"
 #include "core/order/byte_amount.hpp"
 
@@ -122,7 +122,7 @@ std::string render_order_summary(const order::NodeJob& job, const order::NodeOrd
   used.insert(used.end(), result.host_of.begin(), result.host_of.end());
   const int levels = levels_to_show(hosts, used);
   text += "\n\n" + axes_table(job, result, levels) + levels_table(job, result, levels) + '\n';
-  if (const std::string spare = left_out_text(job, result); !spare.empty()) text += wrap(spare);
+  if (const std::string spare = left_out_text(job, result); !spare.empty()) text += spare + '\n';
   return text + wrap(order_verdict(job, result) +
                          (is_new ? " To list the hosts, add --format nodes." : ""),
                      "");
@@ -131,16 +131,18 @@ std::string render_order_summary(const order::NodeJob& job, const order::NodeOrd
 std::string inside_hosts_advice(const order::Order& result) {
   return fmt::format(
       "a host file cannot order the ranks inside a host. The whole order costs {:.0f}% less: save "
-      "it with "
-      "--format json -o order.json too, and start the ranks with rankfit run --rank-order "
+      "it with --format json -o order.json too, and start the ranks with rankfit run --rank-order "
       "order.json",
       -percent_change(result.before.cost, result.after.cost));
 }
 
 std::string left_out_text(const order::NodeJob& job, const order::NodeOrder& result) {
-  const std::vector<std::string> spare = hosts_left_out(job, result);
-  constexpr std::size_t most_named = 64;
-  return spare.empty() ? "" : fmt::format("Left out: {}.", some_names(spare, most_named));
+  std::vector<std::string> spare = hosts_left_out(job, result);
+  if (spare.empty()) return "";
+  std::ranges::sort(spare, {}, [](std::string_view name) { return std::pair(name.size(), name); });
+  const std::string list = printable(host_list(spare));
+  return fmt::format("{} left out: {}{}", counted(spare.size(), "host"), list,
+                     list.ends_with("...") ? " (--format json has all)" : "");
 }
 
 }  // namespace rankfit::cli

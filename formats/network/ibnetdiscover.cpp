@@ -30,6 +30,13 @@ std::string_view host_in(std::string_view description) {
   return is_stock ? "" : words.front();
 }
 
+/// A managed switch describes itself as "MF0;name:model/U1".
+std::string_view switch_name_in(std::string_view description) {
+  if (!description.starts_with("MF0;")) return description;
+  description.remove_prefix(4);
+  return description.substr(0, description.rfind(':'));
+}
+
 /// The switches of a fabric, the cables between them, and the switches of each host.
 struct Fabric {
   struct Switch {
@@ -70,21 +77,23 @@ void read_port(Fabric& fabric, int owner, std::string_view line) {
 /// The records of adapters repeat what those of the switches say.
 Fabric read_fabric(std::string_view text) {
   Fabric fabric;
-  std::optional<int> owner;
+  constexpr int not_a_switch = -1;
+  int owner = not_a_switch;
   for_each_line(text, [&](std::string_view line) {
     line = trim(line);
     const std::string_view word = line.substr(0, line.find_first_of(" \t"));
     if (line.starts_with('[')) {
-      if (owner) read_port(fabric, *owner, line);
+      if (owner != not_a_switch) read_port(fabric, owner, line);
     } else if (word == "Switch") {
       const auto [id, comment] = first_quoted(line);
       if (id.empty()) refuse("the switch has no id in quotes");
-      Fabric::Switch& record = fabric.switches[*(owner = fabric.switch_with(id))];
+      owner = fabric.switch_with(id);
+      Fabric::Switch& record = fabric.switches[owner];
       record.has_record = true;
       if (const std::string_view name = first_quoted(comment).first; !name.empty())
-        record.name = name;
+        record.name = switch_name_in(name);
     } else if (word == "Ca" || word == "Hca" || word == "Rt") {
-      owner.reset();
+      owner = not_a_switch;
     } else if (!line.starts_with('#') && word.find('=') == word.npos &&
                !word.ends_with("Chassis") && !word.ends_with(':')) {
       refuse("{} is not a line that ibnetdiscover prints", in_quotes(line));

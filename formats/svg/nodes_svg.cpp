@@ -60,7 +60,12 @@ class NodesDrawing {
         domains_[address].push_back(host);
     }
     for (const auto& domain : domains_) {
-      while (columns_ * columns_ < std::ssize(domain.second) && columns_ < 16) ++columns_;
+      // Names often differ only at their end, so a panel is as wide as its name.
+      const int hosts = static_cast<int>(domain.second.size());
+      const int letters = job.hosts.levels() > 0
+                              ? static_cast<int>(job.hosts.domain_name(domain.second[0]).size())
+                              : 0;
+      while (columns_ < 16 && (columns_ * columns_ < hosts || 3 * columns_ < letters)) ++columns_;
     }
   }
 

@@ -45,7 +45,7 @@ for hosts in "--nodelist n[1-4] --ranks-per-node 1" "--hostfile hosts --topology
   expect_equal "$(json '[.before.cost, .after.cost]' --grid 4 --topology-conf topology.conf "${words[@]}")" "[1400,1000]"
 done
 expect_equal "$(order --grid 3 --topology-conf topology.conf --ranks-per-node 1 --format slurm | xargs)" "n1 n4 n2"
-expect_exit 2 "has the node 'n5'" order --grid 2 --topology-conf topology.conf --nodelist 'n[4-5]' --ranks-per-node 1
+expect_exit 2 "n5" order --grid 2 --topology-conf topology.conf --nodelist 'n[4-5]' --ranks-per-node 1
 
 # A plan's slots keep their cores.
 frontier=(--topology preset:frontier --reserve "0,8,16,24,32,40,48,56")
@@ -54,6 +54,7 @@ expect_equal "$(order --grid 8 --periodic "${frontier[@]}" --format rankfile | c
     "$RANKFIT" plan "${frontier[@]}" --format rankfile 2>/dev/null | sed -n "$((slot + 1))s/.* //p"
   done)"
 expect_exit 0 "a host file cannot order the ranks inside a host" order --grid 8 --periodic "${frontier[@]}" --format hydra
+expect_exit 0 "There is nothing to gain: no host file" order --grid 8 --periodic "${frontier[@]}" --format slurm
 expect_exit 0 "16 ranks on 4 nodes" order --grid 4x4 "${frontier[@]}" --ranks-per-node 4
 expect_exit 0 "no real names" order --grid 4x4 --ranks-per-node 4 --format slurm
 

@@ -17,6 +17,9 @@ expect_lands() {
   expect_equal "$("$@" bash -c 'echo "${OMPI_COMM_WORLD_RANK:-${PMI_RANK:-$SLURM_PROCID}} ${SLURMD_NODENAME:-$HOSTNAME}"' | sort)" "$wanted"
 }
 
+# as_printed PAGE WORDS: runs the manual's line that has these words.
+as_printed() { bash -c "$(grep -F -m 1 -- "$2" "$RANKFIT_SOURCE/docs/$1")"; }
+
 # The MPI rig names the hosts itself, so a host file is tried without it.
 agent=$RANKFIT_SOURCE/tests/rigs/mpi/enter_node.sh
 on_loopback() { "$RANKFIT_SOURCE/tests/rigs/loopback.sh" "$@"; }
@@ -50,8 +53,37 @@ case $1 in
 
     # node0 and node1 are under one switch, and node2 under another.
     scontrol show topology >switches
-    srun -N 3 -n 3 --label printenv SLURM_TOPOLOGY_ADDR | sort | cut -d' ' -f2 >addresses
+    SLURM_NNODES=3 as_printed training.md "printenv SLURM_TOPOLOGY_ADDR"
+    sort -o addresses addresses
     cost() { "$RANKFIT" order --grid 3 --format json "$@" | jq .before.cost; }
     expect_equal "$(cost --topology-conf switches --ranks-per-node 1) $(cost --slots addresses)" "800 800"
+
+    mkdir bin
+    ln -s "$RANKFIT" bin/rankfit
+    PATH=$work/bin:$PATH
+    # shellcheck disable=SC2016
+    echo 'echo "$SLURM_PROCID $SLURMD_NODENAME $RANKFIT_CPUS"' >app
+    chmod +x app
+
+    # Each rank gets the core of its slot, also where that is not the one that srun gave it.
+    (($(hwloc-calc --number-of core all) > 1)) || skip "the order inside a node needs two cores"
+    printf 'node%s\n' 2 0 0 2 1 1 >hosts
+    echo '{"schema": 1, "slots": [5, 0, 1, 4, 3, 2]}' >order.json
+    as_printed order.md "--rank-order order.json --" | sort >landed
+    cpus_of() { awk -v rank="$1" '$1 == rank { print $3 }' landed; }
+    expect_equal "$(cut -d' ' -f2 landed)" "$(<hosts)"
+    expect_equal "$(cpus_of 3) $(cpus_of 0) $(cpus_of 5) $(cpus_of 4)" "$(cpus_of 1) $(cpus_of 2) $(cpus_of 1) $(cpus_of 2)"
+    (($(cpus_of 1 | grep -o '^[0-9]*') < $(cpus_of 2 | grep -o '^[0-9]*'))) || fail "$(<landed)"
+
+    # The allocation gives the hosts, and a job of two nodes takes the two under one switch.
+    salloc -N 3 --ntasks-per-node 2 rankfit order --mesh pp=2,tp=2 --topology-conf switches --format nodes -o hosts
+    expect_equal "$(sort hosts | xargs)" "node0 node1"
+    printf 'node%s\n' 2 0 >hosts
+    printf '#!/bin/bash\nexec bash "$@"\n' >bin/python
+    chmod +x bin/python
+    # shellcheck disable=SC2016
+    echo 'echo "$RANK $SLURM_PROCID $SLURMD_NODENAME $MASTER_ADDR"' >train.py
+    expect_equal "$(GPUS=2 as_printed training.md "srun --nodelist" | sort | xargs)" \
+      "0 0 node2 node2 1 1 node2 node2 2 2 node0 node2 3 3 node0 node2"
     ;;
 esac

@@ -18,7 +18,7 @@ order::NodeJob training_job(std::string meshes, const std::vector<int>& leaf_of)
   Options request;
   request.meshes = std::move(meshes);
   std::vector<std::string> notes;
-  return node_job_of(request, {hosts_of(slots), network_of(slots)}, std::nullopt, notes);
+  return order::node_job_of(request, {hosts_of(slots), network_of(slots)}, std::nullopt, notes);
 }
 
 /// By the definition: the kept groups under several leaves, then the bytes between leaves.

@@ -65,7 +65,7 @@ BOOST_AUTO_TEST_CASE(a_network_finds_a_host_in_any_case_and_without_its_domain) 
   BOOST_TEST(network.switches_above("N1.example.org") == "0.1");
   BOOST_TEST(network.switches_above("n2") == "0.2");
   const std::vector<std::string> hosts{"n3", "n1", "n4"};
-  BOOST_TEST(fails_with(ErrorKind::input, "'n3' and 'n4'", [&] { network.require(hosts); }));
+  BOOST_TEST(fails_with(ErrorKind::input, "n3, n4", [&] { network.require(hosts); }));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

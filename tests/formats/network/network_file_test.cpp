@@ -150,8 +150,8 @@ BOOST_AUTO_TEST_CASE(kubernetes_nodes_that_cannot_serve_are_named) {
   auto nodes = node_list({rack, rack, {{"rack", "2"}}, {}, rack});
   nodes["items"][1]["spec"]["unschedulable"] = true;
   BOOST_TEST(levels_in(nodes.dump(), {.node_labels = {"rack"}}) == "a0 c1 e0");
-  BOOST_TEST(mentions(notes_of(nodes.dump()), "left out: 'c' and 'd'"));
-  BOOST_TEST(mentions(notes_of(nodes.dump()), "only if you name them: 'b'"));
+  BOOST_TEST(mentions(notes_of(nodes.dump()), "left out: c, d"));
+  BOOST_TEST(mentions(notes_of(nodes.dump()), "only if you name them: b"));
   BOOST_TEST(network_is_refused(nodes.dump(), "the label 'row'", {.node_labels = {"row"}}));
   BOOST_TEST(network_is_refused(node_list({{{"rack", "1"}}}).dump(), "--node-labels"));
   BOOST_TEST(network_is_refused("{}", "not what kubectl get nodes -o json prints"));

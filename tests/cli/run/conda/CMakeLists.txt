@@ -9,6 +9,8 @@ if("openmpi" IN_LIST RANKFIT_MPIS AND "mpich" IN_LIST RANKFIT_MPIS)
 endif()
 rankfit_add_test(conda.torchrun LABELS conda TIMEOUT 900
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/torchrun.sh $<TARGET_FILE:probe> torch)
+rankfit_add_test(conda.node_order LABELS conda TIMEOUT 900
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/node_order.sh $<TARGET_FILE:probe> torch)
 rankfit_add_test(conda.frameworks LABELS conda release TIMEOUT 1800
   COMMAND env BUILD=${PROJECT_BINARY_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/frameworks.sh
           $<TARGET_FILE:probe> frameworks)
