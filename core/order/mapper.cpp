@@ -184,7 +184,7 @@ class Mapper {
   Levels levels_;
   const Traffic& traffic_;
   int minor_ = 0;  // how many of the innermost levels are minor
-  Random random_;
+  Random random_{0, options_.seed};
 };
 
 Arrangement best_arrangement(const Traffic& traffic, const SlotTree& slots,

@@ -14,6 +14,7 @@ struct MapOptions {
   /// Told how much of the work is done. With several threads, each tells of its own part.
   std::function<void(double fraction)> progress;
   ParallelFor parallel_for = in_sequence;  ///< which changes no result
+  int seed = 0;
 };
 
 struct Order {

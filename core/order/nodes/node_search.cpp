@@ -59,8 +59,17 @@ class NodeSearch {
   NodeSearch(const Traffic& traffic, const SlotTree& tree, const MapOptions& options)
       : traffic_(traffic), tree_(tree), options_(options) {}
 
+  /// A node stands for many ranks, so a small job is worth several searches.
   [[nodiscard]] Arrangement mapped(const Traffic& traffic) const {
-    return translated(tree_.slot_at(), inverse(map_ranks(traffic, tree_, options_).slot_of));
+    std::vector<Order> orders(std::clamp<std::int64_t>(12'000 / sweep_of(traffic), 1, 6));
+    options_.parallel_for(static_cast<int>(orders.size()), [&](int seed) {
+      MapOptions options = options_;
+      options.seed = seed;
+      orders[seed] = map_ranks(traffic, tree_, options);
+    });
+    const auto best =
+        std::ranges::min_element(orders, {}, [](const Order& order) { return order.after.cost; });
+    return translated(tree_.slot_at(), inverse(best->slot_of));
   }
 
   Arrangement keeping(const KeptGroups& kept) {
@@ -74,10 +83,9 @@ class NodeSearch {
     const auto size = static_cast<double>(kept.all().front().nodes.size());
     // The work grows in step with the traffic, and small jobs get more of it for their size.
     const std::int64_t sweep = sweep_of(traffic_);
-    const std::int64_t steps = std::clamp<std::int64_t>(getenv("S") ? atoi(getenv("S")) : 4'000'000,
-                                                        60 * sweep, 4000 * sweep);
+    const std::int64_t steps = std::clamp<std::int64_t>(4'000'000, 60 * sweep, 4000 * sweep);
     constexpr int tries = 2;
-    const int rounds = options_.high_effort ? 60 : (getenv("A") ? atoi(getenv("A")) : 6);
+    const int rounds = options_.high_effort ? 60 : 6;
     for (int round = 0; round < rounds; ++round) {
       std::vector<Arrangement> tried(tries, best);
       options_.parallel_for(tries, [&](int index) {

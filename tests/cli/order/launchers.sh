@@ -17,8 +17,8 @@ expect_lands() {
   expect_equal "$("$@" bash -c 'echo "${OMPI_COMM_WORLD_RANK:-${PMI_RANK:-$SLURM_PROCID}} ${SLURMD_NODENAME:-$HOSTNAME}"' | sort)" "$wanted"
 }
 
-# as_printed PAGE WORDS: runs the manual's line that has these words.
-as_printed() { bash -c "$(grep -F -m 1 -- "$2" "$RANKFIT_SOURCE/docs/$1")"; }
+# as_printed PAGE WORDS [WRAPPER...]: runs the manual's line that has these words.
+as_printed() { "${@:3}" bash -c "$(grep -F -m 1 -- "$2" "$RANKFIT_SOURCE/docs/$1")"; }
 
 # The MPI rig names the hosts itself, so a host file is tried without it.
 agent=$RANKFIT_SOURCE/tests/rigs/mpi/enter_node.sh
@@ -53,7 +53,7 @@ case $1 in
 
     # node0 and node1 are under one switch, and node2 under another.
     scontrol show topology >switches
-    SLURM_NNODES=3 as_printed training.md "printenv SLURM_TOPOLOGY_ADDR"
+    as_printed training.md "printenv SLURM_TOPOLOGY_ADDR" salloc -N 3
     sort -o addresses addresses
     cost() { "$RANKFIT" order --grid 3 --format json "$@" | jq .before.cost; }
     expect_equal "$(cost --topology-conf switches --ranks-per-node 1) $(cost --slots addresses)" "800 800"
