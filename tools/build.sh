@@ -9,6 +9,10 @@ if [[ -n ${RANKFIT_CORPUS:-} ]]; then
   RANKFIT_CORPUS=$(cd "$OLDPWD" && realpath -e "$RANKFIT_CORPUS")
 fi
 
+# The test programs that need no launcher, driver or real machine.
+# shellcheck disable=SC2034
+core_tests=(core job matching node order simulated)
+
 # configure PRESET [CMAKE OPTIONS...]
 configure() {
   cmake --preset "$@" -DRANKFIT_CORPUS="${RANKFIT_CORPUS:-}" --log-level=WARNING >/dev/null

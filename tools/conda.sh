@@ -3,6 +3,8 @@
 # cache outside the checkout, where each environment is created once.
 conda_cache=${RANKFIT_CONDA_CACHE:-${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/rankfit/conda}
 
+conda_platform=linux-$(uname -m | sed s/x86_64/64/)
+
 declare -A conda_packages=(
   [openmpi]="openmpi=5 mpi4py python=3.13"
   [mpich]="mpich=5 mpi4py python=3.13"
@@ -14,8 +16,9 @@ declare -A conda_packages=(
   [python-oldest]="python=3.9"
 )
 
-# Only ./dev release needs these, so their tests create them.
+# CI does not need these, so they are created when they are used.
 declare -A conda_release_packages=(
+  [portable]="gxx_impl_$conda_platform=13 sysroot_$conda_platform=2.28 auditwheel patchelf"
   [frameworks]="pytorch-cpu lightning accelerate numpy python=3.13"
 )
 

@@ -10,8 +10,13 @@ test_packages=(
   jq make python3 time file dpkg-dev git procps bzip2 strace
 )
 rig_packages=(slurmctld slurmd slurm-client munge qemu-system-x86 cpio numactl xz-utils ibsim-utils infiniband-diags)
-lint_packages=(clang-format-19 clang-tidy-19 libomp-19-dev shellcheck)
+lint_packages=(clang-format-19 clang-tidy-22 libomp-22-dev shellcheck)
 clang_packages=(clang-19 libclang-rt-19-dev libomp-19-dev)
+
+debian_mirror() {
+  # shellcheck disable=SC2016 # apt expands this
+  apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Codename: bookworm' | sed -n 1p
+}
 
 missing_packages() {
   local package

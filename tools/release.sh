@@ -56,15 +56,23 @@ conda_recipe() {
     bash -ec "$(grep -o 'rattler-build build [^`]*' docs/install.md)"
 }
 
+# The wheel and the command of ./dev wheel, with the oldest glibc that they promise to run on.
+portable() {
+  configure dev
+  cmake --build build --parallel "$jobs" --target rankfit_command
+  ./dev wheel
+  RANKFIT=$PWD/build/rankfit RANKFIT_SOURCE=$PWD tests/package/old_glibc.sh dist
+}
+
+aarch64() { tools/aarch64.sh; }
+
 # The README's two commands, in a Debian that has only git and a clone of HEAD. It takes root.
 clean_tree() {
   need debootstrap
-  local tree mirror
+  local tree
   tree=$(mktemp -d)
   chmod 755 "$tree"
-  # shellcheck disable=SC2016 # apt expands this
-  mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Codename: bookworm' | head -1)
-  debootstrap --variant=minbase --include=git bookworm "$tree" "$mirror" >/dev/null
+  debootstrap --variant=minbase --include=git bookworm "$tree" "$(debian_mirror)" >/dev/null
   cp -r /etc/hosts "$tree/etc/"
   git clone --quiet . "$tree/root/rankfit"
   local status=0
@@ -78,7 +86,8 @@ clean_tree() {
   return "$status"
 }
 
-checks=(slow_tests sanitizers clang_without_options conda_forge conda_recipe clean_tree)
+checks=(slow_tests sanitizers clang_without_options conda_forge conda_recipe portable aarch64
+  clean_tree)
 need "${build_packages[@]}" "${test_packages[@]}" "${rig_packages[@]}"
 (($# > 0)) || set -- "${checks[@]}"
 for name; do

@@ -67,6 +67,8 @@ void set_thread_affinity(int thread, const CpuSet& cpus) {
 // The kernel trims a mask to the cpuset, so asking for every CPU tells the truth under any cgroup
 // version, mounted or not. A thread of its own asks, so that none of the program's is disturbed.
 CpuSet permitted_cpus() {
+  // A thread that has every online CPU needs no answer, which would add a tenth to `run`'s time.
+  if (CpuSet own = *thread_affinity(0); own.size() == ::sysconf(_SC_NPROCESSORS_ONLN)) return own;
   struct Question {
     KernelMask mask{limits::cpus};
     bool answered = false;

@@ -181,8 +181,9 @@ void check_links(const PlacedNode& node, Faults& faults) {
 std::string why_no_gpu(const VisibleGpus& devices, OptionStyle style) {
   if (!devices.gpus.empty())
     return fmt::format("none of the GPUs that they see is among {}", spell(style, "gpus"));
+  // The loader's errors are for `show --verbose`.
+  if (devices.state == DriverState::no_driver) return "no GPU driver is installed";
   std::string why = "no GPU is visible";
-  if (devices.state == DriverState::no_driver) why = "no GPU driver is installed";
   if (devices.state == DriverState::stub)
     why = "the GPU library found is a toolkit's stub, not the driver";
   return devices.detail.empty() ? why : fmt::format("{} ({})", why, devices.detail);

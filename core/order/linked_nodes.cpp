@@ -1,13 +1,13 @@
 #include "core/order/linked_nodes.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <deque>
 #include <numeric>
 #include <utility>
 
 #include "core/order/division.hpp"
 #include "core/order/exhaustive.hpp"
+#include "core/order/swaps.hpp"
 
 namespace rankfit::order {
 namespace {
@@ -33,14 +33,14 @@ Arrangement anneal_node(const Traffic& traffic, const DistanceTable& distances, 
   };
   const std::int64_t trials = std::int64_t{swaps} * size;
   double temperature = static_cast<double>(distances.cost(traffic, rank_at) + 1) / size;
-  const double cooling = std::pow(1.0 / 32, 1.0 / static_cast<double>(trials));
+  const double cooling = 1 - 3.5 / static_cast<double>(trials);  // to about a 32nd in all
+  const AllowedRise allowed(1);
   std::int64_t above_best = 0;
   for (std::int64_t trial = 0; trial < trials; ++trial, temperature *= cooling) {
     const int one = random.below(size);
     const int other = random.below(size);
     const std::int64_t rise = rise_of_move(one, other) + rise_of_move(other, one);
-    const double heats = static_cast<double>(rise) / temperature;
-    if (heats > 8 || (rise > 0 && random.below(4096) + 1 > 4096 * std::exp(-heats))) continue;
+    if (static_cast<double>(rise) > temperature * allowed.draw(random)) continue;
     std::swap(position_of[rank_at[one]], position_of[rank_at[other]]);
     std::swap(rank_at[one], rank_at[other]);
     above_best += rise;

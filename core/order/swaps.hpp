@@ -62,8 +62,11 @@ class Swaps {
 class AllowedRise {
  public:
   explicit AllowedRise(double temperature) {
-    for (int at = 0; double& rise : quantiles_)
-      rise = -temperature * std::log((at++ + 0.5) / static_cast<double>(quantiles_.size()));
+    // Libraries differ in the last bit of a logarithm, and an order must not, so it is rounded.
+    for (int at = 0; double& rise : quantiles_) {
+      const double share = (at++ + 0.5) / static_cast<double>(quantiles_.size());
+      rise = -temperature * static_cast<float>(std::log(share));
+    }
   }
 
   double draw(Random& random) const { return quantiles_[random.below(quantiles_.size())]; }

@@ -72,6 +72,13 @@ PATH=$(dirname "$MPICC"):$PATH
 compile_as_documented mpicc
 expect_pick "$work/pick"
 
+mkdir "$work/app"
+cp "$work/docs/examples/pick.cpp" "$work/app"
+sed -n '/^   ```cmake/,/^   ```$/{/```/!p}' "$RANKFIT_SOURCE/docs/library.md" >"$work/app/CMakeLists.txt"
+"$CMAKE" -G Ninja -S "$work/app" -B "$work/app/build" -DCMAKE_PREFIX_PATH="$prefix"
+"$CMAKE" --build "$work/app/build"
+expect_pick "$work/app/build/app"
+
 # A program may name only the MPI library.
 read -ra flags <<<"$CFLAGS"
 "$MPICC" -std=c99 -Wall -pedantic -Werror "${flags[@]}" "$work/docs/examples/pick.c" \

@@ -4,3 +4,5 @@ install(DIRECTORY ${RANKFIT_BUILD}/python/rankfit/ DESTINATION ${SKBUILD_PLATLIB
         USE_SOURCE_PERMISSIONS ${component} FILES_MATCHING PATTERN "*.so" PATTERN "rankfit-*"
         PATTERN __pycache__ EXCLUDE)
 install(PROGRAMS ${RANKFIT_BUILD}/python/bin/rankfit DESTINATION ${SKBUILD_SCRIPTS_DIR} ${component})
+install(FILES ${RANKFIT_BUILD}/NOTICES.txt DESTINATION ${SKBUILD_METADATA_DIR}/licenses OPTIONAL
+        ${component})

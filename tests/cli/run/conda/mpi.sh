@@ -60,6 +60,9 @@ expect_equal "$(grep -c '^rankfit:' <<<"$output")" 1
 
 case $mpi in
   openmpi)
+    expect_in "$(bash -c "$(documented mpi.md "mpirun -n 2 rankfit show")")" "2 ranks on 1 node"
+    launch_documented mpi.md "rankfit run --report"
+    expect_placed 2
     launch_documented launchers.md "--format rankfile > ranks"
     launch_documented launchers.md "# Open MPI 5"
     expect_equal "$(<"$work/errors")" ""

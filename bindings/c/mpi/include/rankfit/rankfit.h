@@ -15,7 +15,7 @@ extern "C" {
 enum {
   RANKFIT_REQUIRE_GPU = 1, /* if this rank sees no GPU, every rank fails */
   RANKFIT_DIVIDE_CPUS = 2, /* share out the CPUs that the node's ranks hold between them */
-  RANKFIT_WIDEN_CPUS = 4   /* share out all that their cpusets permit */
+  RANKFIT_WIDEN_CPUS = 4   /* share out all that their cpusets permit; not with the flag above */
 };
 
 /* Collective: all ranks return the same code. It sets *placement after a failure too, to carry the
