@@ -25,7 +25,7 @@ if(RANKFIT_CAN_STAND_ALONE)
   add_library(rankfit_standalone OBJECT
     ${CMAKE_CURRENT_LIST_DIR}/fmt.cpp ${CMAKE_CURRENT_LIST_DIR}/single_threaded.c)
   target_link_libraries(rankfit_standalone PRIVATE fmt::fmt)
-  target_compile_options(rankfit_standalone PRIVATE -O2 -fno-inline
+  target_compile_options(rankfit_standalone PRIVATE -O2 -fno-inline -w
     "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Xclang;-mno-constructor-aliases>")
   set_target_properties(rankfit_standalone PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
 elseif(RANKFIT_STANDALONE AND NOT CMAKE_CXX_FLAGS MATCHES sanitize)

@@ -3,6 +3,8 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -83,7 +85,7 @@ std::vector<std::string> Tree::list(const std::string& folder) const {
   std::vector<std::string> names;
   alignas(dirent64) std::array<char, 8192> block;
   while (directory) {
-    const ssize_t got = ::getdents64(directory.get(), block.data(), block.size());
+    const ssize_t got = ::syscall(SYS_getdents64, directory.get(), block.data(), block.size());
     if (got <= 0) break;
     for (ssize_t at = 0; at < got;) {
       const auto* entry = reinterpret_cast<const dirent64*>(block.data() + at);
