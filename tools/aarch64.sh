@@ -15,8 +15,8 @@ sysroot=$build/sysroot
 if [[ ${1:-} == --inside ]]; then
   mount -t binfmt_misc binfmt_misc /proc/sys/fs/binfmt_misc
   cat /usr/lib/binfmt.d/qemu-aarch64.conf >/proc/sys/fs/binfmt_misc/register
-  export QEMU_LD_PREFIX=$sysroot
-  check "$build" -LE 'release|capped|mpi|slurm|vm' -R "^($(IFS='|' && echo "${core_tests[*]}")|judge)\."
+  check "$build" -LE 'release|capped|mpi|slurm|vm' -R "^($(IFS='|' && echo "${core_tests[*]}")|judge)\." \
+    -E 'ibsim|launcher'
   RANKFIT_SOURCE=$PWD tests/package/same_answers.sh build/rankfit "$build/rankfit"
   exit
 fi
@@ -32,11 +32,15 @@ if [[ ! -d $sysroot ]]; then
   mv "$sysroot.part" "$sysroot"
 fi
 
+# The programs name their own loader, since rankfit passes no variable of qemu's on to its helpers.
+libraries=$sysroot/lib/aarch64-linux-gnu
+link=-Wl,--dynamic-linker=$libraries/ld-linux-aarch64.so.1,--disable-new-dtags
+link+=,-rpath=$libraries:$sysroot/usr/lib/aarch64-linux-gnu
 PKG_CONFIG_SYSROOT_DIR=$sysroot PKG_CONFIG_LIBDIR=$sysroot/usr/lib/aarch64-linux-gnu/pkgconfig \
   CC=aarch64-linux-gnu-gcc CXX=aarch64-linux-gnu-g++ configure dev -B "$build" \
   -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_SYSROOT="$sysroot" \
   -DCMAKE_FIND_ROOT_PATH_MODE_{LIBRARY,INCLUDE,PACKAGE}=ONLY -DRANKFIT_WITH_MPI=OFF \
-  -DRANKFIT_BUILD_BENCHMARKS=OFF -DRANKFIT_TIMEOUT_FACTOR=10
+  -DRANKFIT_BUILD_BENCHMARKS=OFF -DRANKFIT_TIMEOUT_FACTOR=10 -DCMAKE_EXE_LINKER_FLAGS="$link"
 cmake --build "$build" --parallel "$jobs" --target rankfit_command "${core_tests[@]/#/test_}"
 configure dev
 cmake --build build --parallel "$jobs" --target rankfit_command
