@@ -6,13 +6,15 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS base/include/rank
 project(rankfit VERSION ${version} LANGUAGES C CXX
         DESCRIPTION "Gives each rank of a parallel job its cores, memory, GPU and NIC")
 
-option(RANKFIT_WITH_MPI "Build the MPI entry points, and the MPI helper of rankfit show" ON)
+option(RANKFIT_WITH_MPI "Build the MPI entry points, the MPI helper of rankfit show, and the recorder" ON)
 option(RANKFIT_WITH_HWLOC "Read hwloc XML files and synthetic machines" ON)
 option(RANKFIT_STANDALONE "Link the C++ libraries into the command, where static ones are installed" ON)
 option(RANKFIT_BUILD_TESTS "Build the tests" OFF)
 option(RANKFIT_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(RANKFIT_FUZZ "Link the fuzz targets with libFuzzer" OFF)
 option(RANKFIT_WERROR "Treat compiler warnings as errors" OFF)
+set(RANKFIT_MPI_NAME "" CACHE STRING
+    "Ends the names of show's helper and the recorder, so that one installation can serve several MPIs")
 set(RANKFIT_CORPUS "" CACHE PATH "Folder with machines/ and check/; tests that need it skip without")
 set(RANKFIT_TIMEOUT_FACTOR 1 CACHE STRING "Multiplies the time limits of tests, for slow builds")
 

@@ -4,7 +4,7 @@ else()
   set(left_out "hwloc/(child|devices|helper/|hwloc|library|links|objects|plain_xml|serve|synthetic)")
 endif()
 # The MPI communicator is built with the MPI entry points, in bindings/c/mpi/.
-rankfit_component(backends EXCEPT "/(mpi|simulated)/|process/fake/|live/helper/|${left_out}"
+rankfit_component(backends EXCEPT "/(mpi|simulated)/|process/fake/|live/helper/|^recorder/|${left_out}"
   PUBLIC rankfit_formats pugixml::pugixml
   PRIVATE Boost::headers Threads::Threads ${CMAKE_DL_LIBS})
 set(helpers ${CMAKE_INSTALL_FULL_LIBEXECDIR}/rankfit)
@@ -45,3 +45,8 @@ rankfit_component(fakes
   FOLDERS communicator/simulated process/fake
   PUBLIC rankfit_backends
   PRIVATE Boost::context)
+
+# The recorder passes each argument as one word, and an MPI_Count has 64 bits.
+if(RANKFIT_WITH_MPI AND CMAKE_SIZEOF_VOID_P EQUAL 8)
+  add_subdirectory(recorder)
+endif()

@@ -31,7 +31,8 @@ std::optional<std::string> find_helper(std::string_view name) {
   for (const char* folder : {RANKFIT_LIB_TO_HELPERS, RANKFIT_BIN_TO_HELPERS, ".",
                              "../libexec/rankfit", "libexec/rankfit"}) {
     const std::filesystem::path helper = start / folder / name;
-    if (::access(helper.c_str(), X_OK) == 0) return helper.lexically_normal();
+    const int use = name.ends_with(".so") ? R_OK : X_OK;
+    if (::access(helper.c_str(), use) == 0) return helper.lexically_normal();
   }
   return std::nullopt;
 }

@@ -1,42 +1,13 @@
-#include <unistd.h>
-
-#include <cerrno>
-#include <system_error>
-
-#include "api/run.hpp"
-#include "backends/communicator/socket/node_ranks.hpp"
-#include "base/fail.hpp"
-#include "base/posix/argument_vector.hpp"
-#include "base/text.hpp"
 #include "cli/command.hpp"
+#include "api/run.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
 #include "cli/output/terminal.hpp"
+#include "cli/run/exec_program.hpp"
 #include "cli/run/report.hpp"
 
 namespace rankfit::cli {
 namespace {
-
-constexpr int cannot_execute = 126;
-constexpr int not_found = 127;
-
-/// Prints a message that the node's other ranks may have too, unless one of them does.
-void tell_once(const Settings& settings, std::string_view message) {
-  reserve_standard_descriptors();
-  const auto tell = [&] { diagnose(message_line(message)); };
-  if (settings->farm_slots) {
-    tell();
-  } else {
-    report_once_per_node(settings->overrides, message, tell);
-  }
-}
-
-int exec_program(const Settings& settings, std::vector<std::string> program) {
-  const std::vector<char*> arguments = argument_vector(program);
-  ::execvp(arguments.front(), arguments.data());
-  const int code = errno;
-  tell_once(settings, fmt::format("cannot run {}: {}", in_quotes(program.front()),
-                                  std::generic_category().message(code)));
-  return code == ENOENT ? not_found : cannot_execute;
-}
 
 /// It returns only after a dry run, or if the program cannot be started.
 int start_program(const Settings& given, const std::vector<std::string>& program) {

@@ -273,8 +273,8 @@ constexpr auto all_options = [] {
       Row("traffic", "FILE", {order}, plain<&O::traffic>,
           "Read the traffic from Matrix Market, CSV or Open MPI monitoring files")
           .under("Traffic"),
-      Row("traffic-layout", "LAYOUT", {order}, plain<&O::traffic_layout>,
-          "How to read a table that has two readings")
+      Row("traffic-layout", "WORDS", {order}, plain<&O::traffic_layout>,
+          "How to read a table that has two readings, such as matrix,labels or list,from-1")
           .under("Traffic"),
       Row("traffic-columns", "FROM,TO,BYTES", {order}, plain<&O::traffic_columns>,
           "The columns of a list of pairs, by heading or by number")

@@ -18,6 +18,7 @@ class FlowList {
   int rank(std::string_view text, int base = 0);
   /// `bytes` is a decimal number, which may have a fraction or an exponent.
   void add(int from, int to, std::string_view bytes);
+  [[nodiscard]] std::size_t size() const { return flows_.size(); }
   [[nodiscard]] Traffic traffic() const;
 
  private:

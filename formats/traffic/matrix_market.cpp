@@ -1,5 +1,6 @@
 #include "base/limits.hpp"
 #include "base/lines.hpp"
+#include "formats/traffic/recording.hpp"
 #include "formats/traffic/traffic_file.hpp"
 
 namespace rankfit::order {
@@ -10,17 +11,26 @@ class MatrixMarketReader {
   void read(std::string_view line) {
     split_words(line, words_);
     if (!has_banner_) return read_banner(line);
-    if (words_.front().starts_with('%')) return;
+    if (words_.front().starts_with('%')) return read_comment(trim(line));
     if (size_ == 0) return read_size(line);
     if (entries_read_++ == entries_) refuse("the size line announced only {} entries", entries_);
     is_array_ ? read_cell(line) : read_entry(line);
   }
 
-  [[nodiscard]] Traffic traffic() const {
+  [[nodiscard]] TrafficFile file() const {
     if (size_ == 0) refuse("the line with the matrix's size is missing");
     if (entries_read_ < entries_)
       refuse("the file ends after {} of its {} entries", entries_read_, entries_);
-    return flows_.traffic();
+    Traffic traffic = flows_.traffic();
+    if (is_symmetric_ && has_upper_ && has_lower_ && traffic.pairs() < flows_.size()) {
+      refuse(
+          "a symmetric matrix gives each pair once, but this has some on both sides of the "
+          "diagonal; remove one side, or write general to add the two");
+    }
+    return {std::move(traffic),
+            fmt::format("a {}Matrix Market {}", is_symmetric_ ? "symmetric " : "",
+                        is_pattern_ ? "pattern, with one byte for each entry" : "file"),
+            collective_bytes_};
   }
 
  private:
@@ -42,6 +52,13 @@ class MatrixMarketReader {
     if (!is_symmetric_ && words_[4] != "general")
       refuse("traffic cannot be {}; use general or symmetric", in_quotes(words_[4]));
     has_banner_ = true;
+  }
+
+  void read_comment(std::string_view line) {
+    if (!line.starts_with(collective_bytes_comment)) return;
+    const std::string_view number = trim(line.substr(collective_bytes_comment.size()));
+    collective_bytes_ = parse_integer<std::int64_t>(number).value_or(-1);
+    if (collective_bytes_ < 0) refuse("{} is not a number of bytes", in_quotes(number));
   }
 
   void read_size(std::string_view line) {
@@ -67,7 +84,10 @@ class MatrixMarketReader {
     if (words_.size() != (is_pattern_ ? 2 : 3))
       refuse("{} is not ROW COLUMN{}", in_quotes(line), is_pattern_ ? "" : " BYTES");
     const int from = flows_.rank(words_[0], 1);
-    flows_.add(from, flows_.rank(words_[1], 1), is_pattern_ ? "1" : words_[2]);
+    const int to = flows_.rank(words_[1], 1);
+    has_upper_ = has_upper_ || from < to;
+    has_lower_ = has_lower_ || from > to;
+    flows_.add(from, to, is_pattern_ ? "1" : words_[2]);
   }
 
   /// An array goes column by column, and a symmetric one starts each at the diagonal.
@@ -85,6 +105,9 @@ class MatrixMarketReader {
   bool is_array_ = false;
   bool is_pattern_ = false;
   bool is_symmetric_ = false;
+  bool has_upper_ = false;
+  bool has_lower_ = false;
+  std::int64_t collective_bytes_ = 0;
   int size_ = 0;
   int row_ = 0;
   int column_ = 0;
@@ -94,10 +117,10 @@ class MatrixMarketReader {
 
 }  // namespace
 
-Traffic parse_matrix_market(std::string_view text) {
+TrafficFile parse_matrix_market(std::string_view text) {
   MatrixMarketReader reader;
   for_each_line(text, [&](std::string_view line) { reader.read(line); });
-  return reader.traffic();
+  return reader.file();
 }
 
 }  // namespace rankfit::order

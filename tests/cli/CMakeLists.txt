@@ -18,6 +18,8 @@ if(RANKFIT_WITH_HWLOC)
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cases.sh hardware)
   rankfit_add_test(judge.allocation_faults LABELS corpus
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cases.sh allocation)
+  rankfit_add_test(judge.traffic_faults LABELS corpus
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cases.sh traffic)
   rankfit_add_test(cli.site_files COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/site_files.sh LABELS corpus)
 endif()
 

@@ -16,7 +16,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
        {"", "%%MatrixMarket matrix ", "%%MatrixMarket matrix coordinate real general\n",
         "%%MatrixMarket matrix array integer symmetric\n", "# POINT TO POINT\nE\t"}) {
     try {
-      const order::Traffic traffic = order::parse_traffic(header + text);
+      const order::Traffic traffic = order::parse_traffic(header + text).traffic;
       traffic.for_each_pair([&](int, int peer, std::int64_t bytes) {
         if (peer >= traffic.ranks() || bytes <= 0) std::abort();
       });

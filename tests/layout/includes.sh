@@ -16,6 +16,7 @@ declare -A may_use=(
   [cli]="base topology transport core formats backends api cli"
 )
 adapters='include(/rankfit)?|communicator(/(mpi|socket|simulated))?|process(/fake)?'
+adapters+='|recorder(/(mpi|preload))?'
 adapters+='|device_source(/(cuda|hip|nvml|procfs|live|fake))?'
 adapters+='|topology_source(/(sysfs|hwloc|nccl|nvml|preset|live|fake))?'
 system_headers='<(unistd\.h|fcntl\.h|dlfcn\.h|sched\.h|sys/.*|filesystem|fstream|iostream|cstdio|mpi\.h|hwloc\.h)>'

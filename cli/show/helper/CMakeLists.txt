@@ -1,6 +1,3 @@
-set(RANKFIT_MPI_NAME "" CACHE STRING
-    "Ends the name of show's helper, so that one installation can hold helpers for several MPIs")
-
 # The helper as `target`, linked with `mpi`, which is a build of the component rankfit_mpi.
 function(rankfit_show_helper_for target mpi)
   find_package(OpenMP REQUIRED COMPONENTS CXX)

@@ -70,6 +70,7 @@ SlurmUser=root
 AuthInfo=socket=$cluster/munge
 StateSaveLocation=$cluster/state
 SlurmdSpoolDir=$cluster/spool-%n
+TmpFS=$cluster/tmp-%n
 SlurmctldPidFile=$cluster/slurmctld.pid
 SlurmdPidFile=$cluster/slurmd-%n.pid
 END
@@ -98,6 +99,7 @@ start munged --foreground --force --socket="$cluster/munge" --key-file="$cluster
   --pid-file="$cluster/munged.pid" --seed-file="$cluster/seed"
 await test -S "$cluster/munge"
 start slurmctld -D
+for node in "${nodes[@]}"; do mkdir -m 1777 "$cluster/tmp-$node"; done # PMIx needs one for each
 for node in "${nodes[@]}"; do start slurmd -D -N "$node"; done
 await node_is_idle
 "$@"

@@ -1,0 +1,108 @@
+#include <algorithm>
+#include <numeric>
+
+#include "base/text.hpp"
+#include "formats/traffic/table/headings.hpp"
+#include "formats/traffic/table/readers.hpp"
+
+namespace rankfit::order {
+namespace {
+
+std::vector<double> numbers_in(const CsvTable& table, std::size_t column) {
+  std::vector<double> numbers;
+  table.for_each_row(0, SIZE_MAX, [&](std::size_t, const Cells& cells) {
+    numbers.push_back(column < cells.size() ? parse_decimal(cells[column]).value_or(0) : 0);
+  });
+  return numbers;
+}
+
+/// Whether two columns, as ranks, would give traffic to at least half of their job.
+bool could_be_ranks(const CsvTable& table, std::size_t one, std::size_t other) {
+  std::vector<double> ranks = numbers_in(table, one);
+  std::ranges::copy(numbers_in(table, other), std::back_inserter(ranks));
+  std::ranges::sort(ranks);
+  ranks.erase(std::unique(ranks.begin(), ranks.end()), ranks.end());
+  return ranks.back() < 2.0 * static_cast<double>(ranks.size());
+}
+
+ListColumns columns_by_position(const CsvTable& table, std::size_t first) {
+  const auto [from, to, bytes] = ListColumns{first, first + 1, first + 2};
+  if (table.rows() < 3 || could_be_ranks(table, from, to)) return {from, to, bytes};
+  for (const auto& [rank, amount] : {std::pair{to, from}, {from, to}}) {
+    if (!could_be_ranks(table, rank, bytes)) continue;
+    refuse(
+        "no heading names the bytes, and the numbers in column {} look more like ranks; say which "
+        "is meant: "
+        "--traffic-columns {},{},{} or {},{},{}",
+        bytes + 1, from + 1, to + 1, bytes + 1, rank + 1, bytes + 1, amount + 1);
+  }
+  return {from, to, bytes};
+}
+
+ListColumns list_columns(const CsvTable& table, Layout layout, const TrafficHints& hints) {
+  const Cells& headings = table.headings();
+  if (!hints.columns.empty()) return chosen_columns(hints.columns, headings, table.width());
+  if (headings.size() >= 3) {
+    if (const auto named = named_columns(headings)) return *named;
+  }
+  return columns_by_position(table, layout.has(LayoutWord::labels) ? 1 : 0);
+}
+
+/// pandas adds up every column, those of the ranks too.
+bool ends_with_sums(const CsvTable& table, const ListColumns& columns) {
+  constexpr std::size_t too_few_to_tell = 4;
+  return table.rows() > too_few_to_tell && std::ranges::all_of(columns, [&](std::size_t column) {
+           const std::vector<double> numbers = numbers_in(table, column);
+           return numbers.back() > 0 &&
+                  numbers.back() == std::accumulate(numbers.begin(), numbers.end() - 1, 0.0);
+         });
+}
+
+std::string list_form(const Cells& headings, const ListColumns& columns, int base) {
+  const auto name = [&](std::size_t at) {
+    return at < headings.size() && is_text(headings[at]) ? in_quotes(headings[at])
+                                                         : fmt::format("column {}", at + 1);
+  };
+  return fmt::format("a list of pairs ({} and {}{}, bytes in {})", name(columns[0]),
+                     name(columns[1]), base == 1 ? " counted from 1" : "", name(columns[2]));
+}
+
+}  // namespace
+
+TrafficFile read_pair_list(const CsvTable& table, Layout layout, const TrafficHints& hints) {
+  using enum LayoutWord;
+  const Layout given = parse_layout(hints.layout);
+  const ListColumns columns = list_columns(table, layout, hints);
+  const bool has_totals = layout.has(totals);
+  if (!has_totals && !layout.has(no_totals) && ends_with_sums(table, columns))
+    refuse_readings("the last row is the sum of the others", given, {{totals}, {no_totals}});
+
+  const std::size_t least = std::ranges::max(columns) + 1;
+  const std::size_t most =
+      std::max({least, table.headings().size(), hints.columns.empty() ? 0 : table.row(0).size()});
+  const int base = layout.has(from_1) ? 1 : 0;
+  const bool base_is_open = !layout.has(from_0) && !layout.has(from_1);
+  FlowList flows(hints.ranks);
+  int lowest = std::numeric_limits<int>::max();
+  const auto rank_in = [&](std::string_view cell) {
+    if (base_is_open && hints.ranks && lowest > 0 && parse_decimal(cell) == *hints.ranks) {
+      refuse(
+          "there is no rank {0}: the job has {0} ranks, counted from 0; if the list counts from 1, "
+          "add --traffic-layout from-1",
+          *hints.ranks);
+    }
+    const int rank = flows.rank(cell, base);
+    lowest = std::min(lowest, rank);
+    return rank;
+  };
+  table.for_each_row(least, most, [&](std::size_t row, const Cells& cells) {
+    if (row + 1 == table.rows() && (has_totals || (row > 0 && names_summary(cells[0])))) return;
+    const int from = rank_in(cells[columns[0]]);
+    flows.add(from, rank_in(cells[columns[1]]), cells[columns[2]]);
+  });
+  if (base_is_open && !hints.ranks && lowest == 1)
+    refuse_readings("the list has a rank 1 and no rank 0", given, {{from_1}, {from_0}});
+  return {flows.traffic(), list_form(table.headings(), columns, base)};
+}
+
+}  // namespace rankfit::order
