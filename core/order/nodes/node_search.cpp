@@ -59,8 +59,17 @@ class NodeSearch {
   NodeSearch(const Traffic& traffic, const SlotTree& tree, const MapOptions& options)
       : traffic_(traffic), tree_(tree), options_(options) {}
 
+  /// A node stands for many ranks, so a small job is worth several searches.
   [[nodiscard]] Arrangement mapped(const Traffic& traffic) const {
-    return translated(tree_.slot_at(), inverse(map_ranks(traffic, tree_, options_).slot_of));
+    std::vector<Order> orders(std::clamp<std::int64_t>(12'000 / sweep_of(traffic), 1, 6));
+    options_.parallel_for(static_cast<int>(orders.size()), [&](int seed) {
+      MapOptions options = options_;
+      options.seed = seed;
+      orders[seed] = map_ranks(traffic, tree_, options);
+    });
+    const auto best =
+        std::ranges::min_element(orders, {}, [](const Order& order) { return order.after.cost; });
+    return translated(tree_.slot_at(), inverse(best->slot_of));
   }
 
   Arrangement keeping(const KeptGroups& kept) {
@@ -72,12 +81,22 @@ class NodeSearch {
     Arrangement best = std::ranges::min(starts, {}, rating);
     const double unit = group_temperature(traffic_, tree_.levels().front(), kept);
     const auto size = static_cast<double>(kept.all().front().nodes.size());
-    const std::int64_t steps = (getenv("S") ? atoi(getenv("S")) : 2000) * sweep_of(traffic_);
-    for (int attempt = 0; attempt < (getenv("A") ? atoi(getenv("A")) : 6); ++attempt) {
-      Arrangement tried = best;
-      anneal_groups(traffic_, tree_.levels(), kept,
-                    {steps, starting_heat(attempt) * unit * size, 0.1 * unit}, random_, tried);
-      if (rating(tried) <= rating(best)) best = std::move(tried);
+    // The work grows in step with the traffic, and small jobs get more of it for their size.
+    const std::int64_t sweep = sweep_of(traffic_);
+    const std::int64_t steps = std::clamp<std::int64_t>(4'000'000, 60 * sweep, 4000 * sweep);
+    constexpr int tries = 2;
+    const int rounds = options_.high_effort ? 60 : 6;
+    for (int round = 0; round < rounds; ++round) {
+      std::vector<Arrangement> tried(tries, best);
+      options_.parallel_for(tries, [&](int index) {
+        const int attempt = round * tries + index;
+        Random random(0, attempt);
+        anneal_groups(traffic_, tree_.levels(), kept,
+                      {steps, starting_heat(attempt) * unit * size, 0.1 * unit}, random,
+                      tried[index]);
+      });
+      tried.push_back(std::move(best));
+      best = std::ranges::min(tried, {}, rating);
     }
     return best;
   }
@@ -86,7 +105,6 @@ class NodeSearch {
   const Traffic& traffic_;
   const SlotTree& tree_;
   const MapOptions& options_;
-  Random random_;
 };
 
 }  // namespace
