@@ -103,10 +103,11 @@ bool CsvTable::is_heading(const Cells& cells, std::size_t index) const {
   const bool text_follows = !is_last && is_text(row(index + 1).front());
   if (text_follows && cells.front().find_first_of("0123456789") != std::string_view::npos)
     return false;
-  if (could_number_ranks(rest)) return true;
+  if (has_headings ? are_distinct_ranks(rest) : could_number_ranks(rest)) return true;
+  if (has_headings) return false;
   // pandas calls a column that has no name 0.
-  if (rest.size() == 2 && rest[0].empty() && rest[1] == "0") return !has_headings;
-  if (is_last || has_headings) return false;
+  if (rest.size() == 2 && rest[0].empty() && rest[1] == "0") return true;
+  if (is_last) return false;
   // A title such as "Ranks,12" is narrower than a row.
   if (is_text(cells.front()) && cells.size() == 2 && row(index + 1).size() > 2) return true;
   return is_text(cells.front()) && !text_follows && rest.size() > 2 && are_distinct_ranks(rest);

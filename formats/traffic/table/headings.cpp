@@ -25,10 +25,9 @@ constexpr std::string_view sender_words = " from src source sender origin ";
 constexpr std::string_view receiver_words = " to dst dest destination target receiver peer ";
 constexpr std::string_view rank_words = " rank row col i j ";
 constexpr std::string_view place_words =
-    " node host hostname gpu core cpu socket numa local port name ip ";
+    " node host hostname gpu core cpu socket numa local port name ip time latency ";
 constexpr std::string_view summary_words =
     " all total totals sum summe gesamt gesamtergebnis mean average max ";
-constexpr std::string_view index_words = " unnamed index ";
 
 bool is_word_of(std::string_view vocabulary, std::string_view word) {
   return !word.empty() && vocabulary.find(fmt::format(" {} ", word)) != vocabulary.npos;
@@ -66,7 +65,8 @@ Indexes columns_where(CellSpan headings, Test test) {
 
 Indexes columns_of_bytes(CellSpan headings) {
   const Indexes plain = columns_where(headings, [](std::string_view heading) {
-    return has_word(heading, byte_words) && !has_word(heading, statistic_words);
+    return has_word(heading, byte_words) && !has_word(heading, statistic_words) &&
+           heading.find('%') == heading.npos;
   });
   return plain.empty() ? columns_where(headings, names_bytes) : plain;
 }
@@ -128,6 +128,10 @@ bool names_bytes(std::string_view heading) {
          (has_word(heading, unit_words) && !has_word(heading, " unit units "));
 }
 
+bool names_index(std::string_view heading) {
+  return heading.empty() || has_word(heading, " unnamed index ");
+}
+
 bool names_sender(std::string_view heading) { return has_word(heading, sender_words); }
 
 bool names_summary(std::string_view label) {
@@ -142,11 +146,6 @@ std::optional<ListColumns> named_columns(CellSpan headings) {
   if (bytes.size() > 1) refuse_choice(headings, bytes, "the bytes");
   if (headings.size() == 3) {
     // Of three columns, one role tells the other.
-    const bool has_index =
-        has_word(headings[0], index_words) || (headings[0].empty() && !headings[1].empty());
-    if (has_index)
-      refuse("the first column is an index, so one of from, to and bytes is missing; or {}",
-             remedy);
     if (bytes.empty() && ranks.size() == 2) bytes = {3 - ranks[0] - ranks[1]};
     if (bytes.empty() && std::ranges::count(ranks, 2) == 0) return std::nullopt;
     if (!bytes.empty()) ranks = {bytes[0] == 0 ? 1U : 0U, bytes[0] == 2 ? 1U : 2U};

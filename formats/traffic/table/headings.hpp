@@ -14,6 +14,7 @@ namespace rankfit::order {
 using ListColumns = std::array<std::size_t, 3>;
 
 bool names_bytes(std::string_view heading);
+bool names_index(std::string_view heading);
 bool names_sender(std::string_view heading);
 /// "All", "Grand Total" and the like.
 bool names_summary(std::string_view label);

@@ -15,7 +15,7 @@ constexpr std::string_view layout_words =
     "list|matrix|headings|labels|totals|no-totals|from-0|from-1|same-order|rank-order";
 constexpr std::array layout_meanings{"a list of pairs",
                                      "a matrix",
-                                     "with headings in its first row",
+                                     "under a row of headings",
                                      "with labels in its first column",
                                      "totals",
                                      "traffic",

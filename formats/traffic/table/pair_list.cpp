@@ -42,10 +42,25 @@ ListColumns columns_by_position(const CsvTable& table, std::size_t first) {
 ListColumns list_columns(const CsvTable& table, Layout layout, const TrafficHints& hints) {
   const Cells& headings = table.headings();
   if (!hints.columns.empty()) return chosen_columns(hints.columns, headings, table.width());
-  if (headings.size() >= 3) {
-    if (const auto named = named_columns(headings)) return *named;
+  const std::size_t first = layout.has(LayoutWord::labels) ? 1 : 0;
+  if (headings.size() < first + 3) return columns_by_position(table, first);
+  if (headings.size() == 3 && names_index(headings[0]) && !headings[1].empty() &&
+      could_number_ranks(table.column(0))) {
+    refuse(
+        "the first column is an index, so one of from, to and bytes is missing; if it has ranks, "
+        "add --traffic-columns 1,2,3");
   }
-  return columns_by_position(table, layout.has(LayoutWord::labels) ? 1 : 0);
+  const std::optional<ListColumns> named = named_columns(std::span(headings).subspan(first));
+  if (!named) return columns_by_position(table, first);
+  return {first + named->at(0), first + named->at(1), first + named->at(2)};
+}
+
+/// A Matrix Market file that has lost its banner starts with ROWS COLUMNS ENTRIES.
+bool starts_with_sizes(const CsvTable& table) {
+  const Cells first = table.row(0);
+  return table.headings().empty() && table.rows() > 3 && first.size() == 3 &&
+         first[0] == first[1] && parse_decimal(first[0]) > 1 &&
+         parse_decimal(first[2]) == table.rows() - 1;
 }
 
 /// pandas adds up every column, those of the ranks too.
@@ -73,7 +88,10 @@ TrafficFile read_pair_list(const CsvTable& table, Layout layout, const TrafficHi
   using enum LayoutWord;
   const Layout given = parse_layout(hints.layout);
   const ListColumns columns = list_columns(table, layout, hints);
-  const bool has_totals = layout.has(totals);
+  if (!given.has(list) && starts_with_sizes(table))
+    refuse_readings("the first row could be a matrix's sizes", given, {{list, headings}, {list}});
+  const bool has_totals =
+      layout.has(totals) || (table.rows() > 1 && names_summary(table.row(table.rows() - 1)[0]));
   if (!has_totals && !layout.has(no_totals) && ends_with_sums(table, columns))
     refuse_readings("the last row is the sum of the others", given, {{totals}, {no_totals}});
 
@@ -96,7 +114,7 @@ TrafficFile read_pair_list(const CsvTable& table, Layout layout, const TrafficHi
     return rank;
   };
   table.for_each_row(least, most, [&](std::size_t row, const Cells& cells) {
-    if (row + 1 == table.rows() && (has_totals || (row > 0 && names_summary(cells[0])))) return;
+    if (has_totals && row + 1 == table.rows()) return;
     const int from = rank_in(cells[columns[0]]);
     flows.add(from, rank_in(cells[columns[1]]), cells[columns[2]]);
   });

@@ -41,6 +41,11 @@ class ShapeFinder {
 
   [[nodiscard]] Layout shape() const {
     if (const std::optional<Layout> found = by_headings()) return *found;
+    // Spaces cannot show an empty corner.
+    const bool lacks_corner = headings_.empty() && width_ > 3 &&
+                              could_number_ranks(table_.row(0)) &&
+                              table_.row(0).size() + 1 == width_;
+    if (lacks_corner) return {matrix, headings, labels};
     if (has_labels()) return {matrix, labels};
     return width_ == 3 ? of_three_columns() : of_bare_numbers();
   }
@@ -67,10 +72,9 @@ class ShapeFinder {
       // pandas numbers the rows and the columns of any table that has no names for them.
       const std::size_t columns = headings_.size() - 1;
       const bool is_narrow = rows_ > 2 * columns || (columns <= 4 && rows_ != columns);
-      const auto index = rank_labels(table_.column(0));
-      if (columns > 2 && is_narrow && index && index->are_complete() &&
-          labels_besides_totals(after_first(headings_))->are_complete()) {
-        refuse_readings(rows_and_columns() + " are both numbered in turn", given_,
+      const auto names = rank_labels(after_first(headings_));
+      if (columns > 2 && is_narrow && names && names->are_complete()) {
+        refuse_readings(rows_and_columns() + " have numbers for names", given_,
                         {{list, labels}, {matrix, labels}});
       }
       return Layout{matrix, labels};
@@ -115,7 +119,8 @@ class ShapeFinder {
       refuse_readings("the first row and the first column could be ranks", given_,
                       {{matrix, headings, labels}, {matrix}});
     }
-    const bool numbers_rows = could_number_ranks(column);
+    const bool numbers_rows =
+        could_number_ranks(std::span(column).first(rows_ - (names_summary(column.back()) ? 1 : 0)));
     if (width_ == 4 && numbers_rows && !is_headed &&
         (rows_ != 3 || !are_all_zero(table_.diagonal(1)))) {
       const Layout as_matrix = rows_ == 4 ? Layout{matrix} : Layout{matrix, labels};

@@ -30,6 +30,13 @@ done
 for name in runs runs/my.run runs/my.run.2.prof; do
   expect_equal "$(json '[.before, .after | .inter_node_bytes]' --traffic $name --slots slots)" "[40,0]"
 done
+for rank in 4 5; do
+  printf 'E\t%d\t0\t10 bytes\t1 msgs sent\n' $rank >runs/my.run.$rank.prof
+done
+touch -d yesterday runs/my.run.[45].prof
+expect_exit 2 "from rank 4 to 5 are left over from a larger run" order --traffic runs --ranks-per-node 2
+rm runs/my.run.[45].prof
+expect_exit 2 "only if the list has monitoring too" order --traffic runs/none --slots slots
 touch runs/other.0.prof
 expect_exit 2 "has the runs 'my.run' and 'other'" order --traffic runs --slots slots
 rm runs/my.run.3.prof

@@ -1,0 +1,5 @@
+if(TARGET rankfit_recorder)
+  add_executable(bench_record sends.cpp)
+  target_link_libraries(bench_record PRIVATE MPI::MPI_CXX fmt::fmt ${CMAKE_DL_LIBS})
+  add_dependencies(bench_record rankfit_recorder)
+endif()
