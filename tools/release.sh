@@ -13,7 +13,7 @@ source tools/conda.sh
 unoptimised=(-DCMAKE_CXX_FLAGS_RELEASE=-O0 -DRANKFIT_BUILD_BENCHMARKS=OFF -DRANKFIT_TIMEOUT_FACTOR=5)
 
 slow_tests() {
-  need gromacs lammps # for the recipes of docs/jobs.md
+  need gromacs lammps # for the recipes of docs/jobs.md, and the recorder
   configure dev
   cmake --build build --parallel "$jobs"
   check build -L release

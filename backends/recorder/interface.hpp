@@ -24,18 +24,22 @@ enum class Function {
 #undef RANKFIT_ROW
 };
 
+struct Argument {
+  /// Zeros would have the compiler clear the whole Call, by an instruction that is slow to start.
+  Word word = ~Word{0};
+};
+
 struct Call {
   void* next;  ///< the function that the program would have called
   std::size_t argument_count;
-  std::array<Word, 13> arguments;
+  std::array<Argument, 13> arguments;
 
   /// A function ignores the words after its last argument.
   [[nodiscard]] int proceed() const {
-    return std::apply(
-        [this](auto... words) {
-          return reinterpret_cast<int (*)(decltype(words)...)>(next)(words...);
-        },
-        arguments);
+    const auto call_next = [this](auto... each) {
+      return reinterpret_cast<int (*)(decltype(each.word)...)>(next)(each.word...);
+    };
+    return std::apply(call_next, arguments);
   }
 };
 

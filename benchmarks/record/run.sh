@@ -19,7 +19,7 @@ heap() {
   GLIBC_TUNABLES=glibc.malloc.tcache_count=0 "${launch[@]}" -n "$1" "${record[@]}" "$sends" "$2" |
     sort -n | sed -n "$(($1 / 2))p"
 }
-echo "| a rank's counts for 6 peers of 64 ranks | 6 of 8 | no more | $(heap 64 6) B against $(heap 8 6) B |"
+echo "| a rank's counts for 6 peers of 64 ranks | 6 of 8 | about the same | $(heap 64 6) B against $(heap 8 6) B |"
 echo "| a rank's counts for 60 peers of 64 ranks | | | $(heap 64 60) B |"
 
 hash lmp 2>/dev/null || { echo "record: LAMMPS is left out, as it is not installed" >&2 && exit; }

@@ -68,6 +68,10 @@ expect_pick "$work/launched"
 
 expect_exit 0 '"schema"' "$prefix/bin/rankfit" show --format json
 expect_pick "$work/C/pick"
+expect_pick "$prefix/bin/rankfit" record -o "$work/traffic.mtx" -- "$work/C/pick"
+expect_in "$(<"$work/traffic.mtx")" "Recorded by rankfit"
+# A program must stay free to load a newer libstdc++.
+expect_equal "$(readelf -d "$prefix"/libexec/rankfit/rankfit-preload-*.so | grep -F 'libstdc++' || true)" ""
 PATH=$(dirname "$MPICC"):$PATH
 compile_as_documented mpicc
 expect_pick "$work/pick"

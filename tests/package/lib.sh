@@ -14,7 +14,7 @@ consume() {
 # expect_pick PROGRAM: as a job of one rank, it gets the only GPU that the stand-in driver shows.
 expect_pick() {
   LD_LIBRARY_PATH=$DRIVER RANKFIT_TOPOLOGY=preset:juwels-booster STAND_IN_GPUS=0000:44:00.0 \
-    expect_exit 0 "rank 0: GPU 0000:44:00.0, ordinal 0" "$1"
+    expect_exit 0 "rank 0: GPU 0000:44:00.0, ordinal 0" "$@"
 }
 
 expect_examples_run() {

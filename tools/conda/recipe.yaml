@@ -47,6 +47,7 @@ tests:
       - rankfit plan --topology preset:frontier
       - rankfit topo --topology "synthetic:package:2 core:4 pu:1"
       - rankfit run -- true
+      - rankfit record -- true 2>&1 | grep "never called the MPI_Init"
 
 about:
   summary: Gives each rank of a parallel job its cores, memory, GPU and NIC

@@ -47,9 +47,10 @@ Value argument(const Call& call, std::size_t index) {
   if constexpr (std::is_same_v<Value, Unused>) {
     return {};
   } else if constexpr (std::is_pointer_v<Value>) {
-    return reinterpret_cast<Value>(call.arguments[index]);  // NOLINT(performance-no-int-to-ptr)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    return reinterpret_cast<Value>(call.arguments[index].word);
   } else {
-    return static_cast<Value>(call.arguments[index]);
+    return static_cast<Value>(call.arguments[index].word);
   }
 }
 

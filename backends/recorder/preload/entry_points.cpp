@@ -38,7 +38,7 @@ bool prepare_for(Function function) {
   if (entry.function <= Function::MPI_Finalize) [[unlikely]] {
     // Some serial programs take the mere presence of this function for a reason to call it.
     if (!prepare_for(entry.function) && entry.function == Function::MPI_Initialized) {
-      *reinterpret_cast<int*>(call.arguments[0]) = 0;  // NOLINT(performance-no-int-to-ptr)
+      *reinterpret_cast<int*>(call.arguments[0].word) = 0;  // NOLINT(performance-no-int-to-ptr)
       return 0;
     }
   }

@@ -147,8 +147,9 @@ class ShapeFinder {
     const CellSpan above = after_first(first_row_);
     const CellSpan beside = after_first(column);
     if (could_number_ranks(above) && could_number_ranks(beside)) return true;
-    if (!first_row_[0].empty() || !are_distinct_ranks(above) || !are_distinct_ranks(beside))
-      return false;
+    if (!first_row_[0].empty()) return false;
+    if (beside.size() > 2 && could_number_ranks(beside)) return true;
+    if (!are_distinct_ranks(above) || !are_distinct_ranks(beside)) return false;
     const Cells diagonal = table_.diagonal(0);
     return rows_ != width_ || rank_labels(above)->least() <= 1 ||
            std::ranges::any_of(diagonal, is_number);

@@ -24,7 +24,9 @@ endforeach()
 rankfit_add_test(record.conda_mvapich LABELS mpi conda release
   COMMAND ${here}/exact.sh ${recorders} conda_mvapich)
 rankfit_add_test(record.obstacles LABELS mpi COMMAND ${on_loopback} ${here}/obstacles.sh ${recorders})
-rankfit_add_test(record.lammps LABELS mpi COMMAND ${on_loopback} ${here}/lammps.sh ${recorders})
+rankfit_add_test(record.second_mpi LABELS mpi release
+  COMMAND ${on_loopback} ${here}/second_mpi.sh ${recorders})
+rankfit_add_test(record.lammps LABELS mpi release COMMAND ${on_loopback} ${here}/lammps.sh ${recorders})
 rankfit_add_test(record.slurm LABELS slurm
   COMMAND env SLURM_RIG_NODES=2 SLURM_RIG_NODE=CPUs=2 ${PROJECT_SOURCE_DIR}/tests/rigs/slurm/run.sh
           ${here}/slurm.sh ${recorders})

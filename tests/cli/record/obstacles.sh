@@ -39,10 +39,10 @@ expect_equal "$(recorded 'real file')" "$(cat sent.* | by_pair)"
 # Other tools in the program still work, and nothing is counted twice.
 mpicc.mpich -shared -fPIC -o profiler.so "$programs/profiler.c"
 expect_exact "${two[@]}" -genv LD_PRELOAD "$work/profiler.so" rankfit record -- ./app
-expect_equal "$(grep -c profiled said)" 2
+expect_equal "$(grep -o profiled said | wc -l)" 2
 mpicc.mpich -fsanitize=address -o sanitized "$programs/opposite.c" "$programs/profiler.c"
 expect_exact "${two[@]}" rankfit record -- ./sanitized
-expect_equal "$(grep -c profiled said)" 2
+expect_equal "$(grep -o profiled said | wc -l)" 2
 
 expect_warning "'echo' never called the MPI_Init" 0 $'a\na' "${two[@]}" rankfit record -- echo a
 expect_warning "'sh' never called the MPI_Init" 4 "" rankfit record -- sh -c 'env true; exit 4'

@@ -23,7 +23,7 @@ count; ${lines[2]}
 count
 END
 salloc -N 2 -n 4 bash -e job >said 2>&1 </dev/null || fail "$(<said)"
-expect_equal "$(grep -c heard said)" 8
+expect_equal "$(grep -o heard said | wc -l)" 8
 expect_equal "$(recorded)" "$(cat sent.* | by_pair)"
 mapfile -t counts <counts
 before=$((counts[1] - counts[0])) after=$((counts[3] - counts[2]))

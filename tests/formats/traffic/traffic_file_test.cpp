@@ -119,6 +119,7 @@ BOOST_AUTO_TEST_CASE(labels_decide_which_rank_a_row_or_column_is) {
       4, "0-1:70 2-3:90");
   expect_traffic({",50,60,70\n50,,0,0\n60,0,,0\n70,0,0,\n"}, 4, "0-1:100 0-2:120 0-3:140");
   BOOST_TEST(order::parse_traffic("src,0,1,3\n0,,70,\n2,,,90\n", {6}).traffic.ranks() == 6);
+  expect_bad_traffic(",,1,2\n0,0,5,0\n1,0,0,0\n2,0,0,5\n", "could be ranks");
   expect_bad_traffic(",0,1,2\n0,0,5,0\n1,0,0,0\n1,0,0,5\n", "two rows have the label '1'");
   expect_bad_traffic(",a,b,c,d\nb,0,5,0,0\na,0,0,0,0\nc,0,0,0,0\nd,0,0,0,0\n",
                      "the row 'b' stands where the column 'a' does");
