@@ -78,6 +78,7 @@ void check_files_are_of_one_time(const std::map<int, fs::path>& profiles,
                                  const std::vector<int>& highest) {
   const int files = static_cast<int>(profiles.size());
   std::vector<fs::file_time_type> times;
+  times.reserve(files);
   std::error_code ignored;
   for (const auto& [rank, file] : profiles) times.push_back(fs::last_write_time(file, ignored));
   std::vector<fs::file_time_type> newest_from = times;

@@ -6,6 +6,7 @@
 #include <boost/preprocessor/arithmetic/add.hpp>
 
 // clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are templates
 
 /// A function, and its form for large counts.
 #define RANKFIT_BOTH_COUNTS(ROW, name, arguments, when, volume) \
@@ -82,4 +83,5 @@
   RANKFIT_COLLECTIVE(ROW, Reduce_scatter, Ireduce_scatter, 6, reduce_scatter_volume)               \
   RANKFIT_COLLECTIVE(ROW, Reduce_scatter_block, Ireduce_scatter_block, 6, reduce_block_volume)
 
+// NOLINTEND(bugprone-macro-parentheses)
 // clang-format on

@@ -24,6 +24,14 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       if (error.kind() != ErrorKind::input) std::abort();
     }
   }
+  for (const char* layout :
+       {"list,headings,labels", "matrix,headings,labels,totals", "matrix,from-1"}) {
+    try {
+      order::parse_traffic(text, {.layout = layout});
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::input) std::abort();
+    }
+  }
   try {
     if (ranks_of(order::Grid{order::parse_dims(text)}) < 1) std::abort();
   } catch (const Error& error) {

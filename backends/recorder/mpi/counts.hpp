@@ -19,7 +19,7 @@ struct Transfer {
 };
 
 /// What one call moves.
-struct Volume {
+struct Volume {  // NOLINT(bugprone-exception-escape): moving one transfer allocates nothing
   boost::container::small_vector<Transfer, 1> transfers;
   std::int64_t collective_bytes = 0;
 };

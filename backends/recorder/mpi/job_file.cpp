@@ -64,7 +64,8 @@ void JobFile::write(const Part& first) const {
       ++rank;
     } else if (file.is_open()) {
       throw std::runtime_error("another job is recording to " + path);
-    } else if ((patience -= 100ms) > 0ms) {
+    } else if (patience > 0ms) {
+      patience -= 100ms;
       std::this_thread::sleep_for(100ms);
     } else {
       throw std::runtime_error("rank " + std::to_string(rank) + " left no counts in " +

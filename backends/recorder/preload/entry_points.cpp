@@ -3,6 +3,7 @@
 #include <atomic>
 #include <boost/preprocessor/repetition/enum_params.hpp>
 
+#include <boost/preprocessor/repetition/enum.hpp>
 #include "backends/recorder/interface.hpp"
 #include "backends/recorder/preload/job_warnings.hpp"
 #include "backends/recorder/preload/load_recorder.hpp"
@@ -51,15 +52,17 @@ bool prepare_for(Function function) {
 
 }  // namespace
 
+#define RANKFIT_ARGUMENT(z, index, data) \
+  Argument { word##index }
 #define RANKFIT_DEFINE(name, function, count)                                                  \
   extern "C" [[gnu::visibility("default")]] int name(BOOST_PP_ENUM_PARAMS(count, Word word)) { \
     static constinit EntryPoint entry{Function::function, #name};                              \
-    Call call{nullptr, count, {BOOST_PP_ENUM_PARAMS(count, word)}};                            \
+    Call call{nullptr, count, {{BOOST_PP_ENUM(count, RANKFIT_ARGUMENT, )}}};                   \
     return intercept(entry, call);                                                             \
   }
 #define RANKFIT_ROW(name, count, handler) \
   RANKFIT_DEFINE(name, name, count)       \
   RANKFIT_DEFINE(P##name, name, count)
-RANKFIT_MPI_CALLS(RANKFIT_ROW)
+RANKFIT_MPI_CALLS(RANKFIT_ROW)  // NOLINT(readability-identifier-naming)
 
 }  // namespace rankfit::recorder

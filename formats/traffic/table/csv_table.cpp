@@ -47,7 +47,8 @@ void split_cells(std::string_view line, char separator, Cells& cells) {
   for (std::size_t first = 0, at = 0; at <= line.size(); ++at) {
     if (at < line.size()) {
       if (line[at] == '"') quoted = !quoted;
-      if (quoted || (line[at] != separator && !(by_blanks && line[at] == '\t'))) continue;
+      const bool separates = line[at] == separator || (by_blanks && line[at] == '\t');
+      if (quoted || !separates) continue;
     }
     std::string_view cell = trim(line.substr(first, at - first));
     first = at + 1;

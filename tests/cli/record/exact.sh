@@ -20,6 +20,7 @@ if [[ $mpi == conda_* ]]; then
   launch=(env PATH="$PATH:$prefix/bin" LD_LIBRARY_PATH="$work/lib:$prefix/lib" "$prefix/bin/mpiexec" -n 3)
   export I_MPI_ROOT=$prefix I_MPI_FABRICS=shm PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
   unset OMPI_MCA_oob_tcp_if_include OMPI_MCA_rmaps_base_oversubscribe
+  export OMPI_MCA_btl=self,sm OMPI_MCA_osc=^ucx OMPI_MCA_coll=^ucc,hcoll
 fi
 if [[ $family == mpich ]]; then
   cc -shared -fPIC -o polite_polling.so "$RANKFIT_SOURCE/tests/rigs/mpi/polite_polling.c"

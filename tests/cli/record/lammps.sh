@@ -14,7 +14,7 @@ for shape in periodic ball; do
   expect_equal "$(mpiexec.openmpi -n 6 --mca pml ob1,monitoring --mca pml_monitoring_enable 2 \
     --mca pml_monitoring_enable_output 3 --mca pml_monitoring_filename monitored \
     rankfit record -- "${lammps[@]}" | results)" "$alone"
-  (($(recorded | wc -l) > 6)) || fail "too little was recorded: $(<traffic.mtx)"
-  expect_equal "$(recorded)" "$(awk '$1 == "E" { print $2, $3, $4 }' monitored.*.prof | by_pair)"
+  (($(recorded traffic.mtx | wc -l) > 6)) || fail "too little was recorded: $(<traffic.mtx)"
+  expect_equal "$(recorded traffic.mtx)" "$(awk '$1 == "E" { print $2, $3, $4 }' monitored.*.prof | by_pair)"
 done
 expect_exit 0 "% of all traffic" rankfit order --traffic traffic.mtx --ranks-per-node 3

@@ -3,6 +3,7 @@
 # run in $work, with an installation on the PATH that holds a recorder for each family of MPIs.
 # shellcheck source=tests/support/lib.sh
 source "$RANKFIT_SOURCE/tests/support/lib.sh"
+# shellcheck disable=SC2034 # the tests use it
 programs=$RANKFIT_SOURCE/tests/cli/record/programs
 modules=$work/installed/libexec/rankfit
 mkdir -p "$modules"
@@ -18,15 +19,15 @@ export TMPDIR=$work UCX_TLS=self,sm ASAN_OPTIONS=detect_leaks=0
 # Adds up the lines "FROM TO BYTES" of each pair.
 by_pair() { awk '$3 > 0 { sum[$1 " " $2] += $3 } END { for (pair in sum) printf "%s %.0f\n", pair, sum[pair] }' | sort; }
 
-# recorded [FILE]: its pairs, with ranks counted from 0.
-recorded() { grep -v ^% "${1:-traffic.mtx}" | awk 'NR > 1 { print $1 - 1, $2 - 1, $3 }' | by_pair; }
+# recorded FILE: its pairs, with ranks counted from 0.
+recorded() { grep -v ^% "$1" | awk 'NR > 1 { print $1 - 1, $2 - 1, $3 }' | by_pair; }
 
 # expect_exact COMMAND...: the job says nothing, and records what its ranks write into sent.RANK.
 expect_exact() {
   rm -f sent.* traffic.mtx
   "$@" >said 2>&1 </dev/null || fail "$* exited with $?: $(<said)"
   expect_equal "$(grep rankfit: said || true)" ""
-  expect_equal "$(recorded)" "$(grep -hv ^collective sent.* | by_pair)"
+  expect_equal "$(recorded traffic.mtx)" "$(grep -hv ^collective sent.* | by_pair)"
   expect_equal "$(sed -n 's/^% bytes in collectives: //p' traffic.mtx)" \
     "$(awk '$1 == "collective" { sum += $2 } END { print sum + 0 }' sent.*)"
   expect_equal "$(echo traffic.*)" traffic.mtx

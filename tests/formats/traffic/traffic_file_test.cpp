@@ -33,16 +33,15 @@ void expect_settled(const std::string& text, std::string_view cause, const std::
 
 /// The same for a choice of columns, where rank 0 sends 70 bytes to rank 1.
 void expect_settled_by_columns(const std::string& text, std::string_view cause,
-                               std::vector<std::string> columns) {
+                               const std::vector<std::string>& columns) {
   BOOST_TEST_CONTEXT(text) {
     expect_bad_traffic(text, cause);
     expect_bad_traffic(text, "--traffic-columns");
-    BOOST_TEST(pairs_of(order::parse_traffic(text, {.columns = std::move(columns)}).traffic) ==
-               "0-1:70");
+    BOOST_TEST(pairs_of(order::parse_traffic(text, {.columns = columns}).traffic) == "0-1:70");
   }
 }
 
-const std::string market = "%%MatrixMarket matrix ";
+std::string market(const std::string& rest) { return "%%MatrixMarket matrix " + rest; }
 
 }  // namespace
 
@@ -50,23 +49,23 @@ BOOST_AUTO_TEST_SUITE(traffic_files)
 
 BOOST_AUTO_TEST_CASE(matrix_market_counts_both_directions_or_a_symmetric_pair_once) {
   expect_traffic(
-      {market + "coordinate integer general\n% a comment\n3 3 4\n1 2 3\n2 1 4\n3 2 9\n1 1 8\n",
-       market + "coordinate integer symmetric\r\n3 3 2\r\n\r\n2 1 7\r\n3\t2  9",
-       market + "Coordinate REAL symmetric\n3 3 2\n2 1 7.0\n3 2 9e+00\n",
-       market + "array integer general\n3 3\n0\n7\n0\n0\n0\n4\n0\n5\n0\n",
-       market + "array real symmetric\n3 3\n0\n7\n0\n0\n9\n0\n"},
+      {market("coordinate integer general\n% a comment\n3 3 4\n1 2 3\n2 1 4\n3 2 9\n1 1 8\n"),
+       market("coordinate integer symmetric\r\n3 3 2\r\n\r\n2 1 7\r\n3\t2  9"),
+       market("Coordinate REAL symmetric\n3 3 2\n2 1 7.0\n3 2 9e+00\n"),
+       market("array integer general\n3 3\n0\n7\n0\n0\n0\n4\n0\n5\n0\n"),
+       market("array real symmetric\n3 3\n0\n7\n0\n0\n9\n0\n")},
       3, "0-1:7 1-2:9");
-  expect_traffic({market + "coordinate pattern general\n4 4 1\n1 3\n"}, 4, "0-2:1");
-  expect_traffic({market + "coordinate real general\n2 2 1\n1 2 1234.5\n"}, 2, "0-1:1235");
-  expect_traffic({market + "coordinate integer general\n2 2 1\n1 2 9007199254740993\n"}, 2,
+  expect_traffic({market("coordinate pattern general\n4 4 1\n1 3\n")}, 4, "0-2:1");
+  expect_traffic({market("coordinate real general\n2 2 1\n1 2 1234.5\n")}, 2, "0-1:1235");
+  expect_traffic({market("coordinate integer general\n2 2 1\n1 2 9007199254740993\n")}, 2,
                  "0-1:9007199254740993");
 }
 
 BOOST_AUTO_TEST_CASE(bad_matrix_market_gets_the_line_and_the_cause) {
-  const std::string head = market + "coordinate integer general\n";
+  const std::string head = market("coordinate integer general\n");
   expect_bad_traffic("% only a comment\n", "line 1: '% only a comment' is not like");
-  expect_bad_traffic(market + "coordinate complex general\n", "cannot be 'complex'");
-  expect_bad_traffic(market + "array real skew-symmetric\n", "cannot be 'skew-symmetric'");
+  expect_bad_traffic(market("coordinate complex general\n"), "cannot be 'complex'");
+  expect_bad_traffic(market("array real skew-symmetric\n"), "cannot be 'skew-symmetric'");
   expect_bad_traffic(head, "size is missing");
   expect_bad_traffic(head + "2 3 0\n", "line 2: a matrix of 2 by 3 is not square");
   expect_bad_traffic(head + "5000000 5000000 0\n", "limit of 4194304");
@@ -109,8 +108,7 @@ BOOST_AUTO_TEST_CASE(labels_decide_which_rank_a_row_or_column_is) {
        ",bytes,bytes,bytes\ndst,0,1,3\nsrc,,,\n0,,50,\n1,20,,\n2,,,90\n",
        ",to 1,to 2,to 3\nfrom 0,70,0,0\nfrom 1,0,0,0\nfrom 2,0,0,90\n",
        "src,0,1,3,All\n0,0,50,0,50\n1,20,0,0,20\n2,0,0,90,90\nAll,20,50,90,160\n",
-       "Sum of bytes,Column Labels\nRow Labels,1,3,Grand Total\n0,70,,70\n2,,90,90\nGrand "
-       "Total,70,90,160\n",
+       "Sum,Column Labels\nRow Labels,1,3,Total\n0,70,,70\n2,,90,90\nTotal,70,90,160\n",
        ",rank 3 (n1),rank 1 (n0)\nrank 0 (n0),0,70\nrank 2 (n1),90,0\n",
        "Ranks,4\n,V1,V2,V3,V4\n0,0,70,0,0\n1,0,0,0,0\n2,0,0,0,90\n3,0,0,0,0\n",
        "\"a\" \"b\" \"c\" \"d\"\n\"a\" 0 70 0 0\n\"b\" 0 0 0 0\n\"c\" 0 0 0 90\n\"d\" 0 0 0 0\n",
@@ -180,7 +178,7 @@ BOOST_AUTO_TEST_CASE(two_readings_are_refused_with_the_option_that_settles_them)
   expect_settled(reordered, "the rows have no ranks as labels", "rank-order", "0-3:90");
   BOOST_TEST(fails_with(ErrorKind::input, "only one of list and matrix",
                         [] { order::parse_traffic("0,1,5", {.layout = "list,matrix"}); }));
-  expect_bad_traffic(market + "coordinate integer symmetric\n2 2 2\n1 2 5\n2 1 5\n",
+  expect_bad_traffic(market("coordinate integer symmetric\n2 2 2\n1 2 5\n2 1 5\n"),
                      "on both sides of the diagonal");
 }
 
