@@ -97,7 +97,7 @@ bool CsvTable::is_heading(const Cells& cells, std::size_t index) const {
   if (std::ranges::none_of(rest, is_number)) return true;
   // Under headings, a row with a slip in it is data, to be refused with its line. But pandas
   // repeats the name of the values above a matrix's columns.
-  const bool has_headings = headings_.size() == rest.size() + 1;
+  const bool has_headings = headings_.size() > rest.size() && headings_.size() <= cells.size();
   if (has_headings && headings_[1] != headings_.back()) return false;
   if (std::ranges::any_of(rest, is_text)) return true;
   const bool is_last = index + 1 == rows();

@@ -68,7 +68,7 @@ bool could_number_ranks(CellSpan cells) {
   if (!are_distinct_ranks(cells)) return false;
   const RankLabels labels = *rank_labels(cells);
   return labels.are_complete() ||
-         (cells.size() > 3 && std::ranges::max(labels.numbers) < 3 * std::ssize(cells) / 2);
+         (cells.size() > 6 && std::ranges::max(labels.numbers) < 3 * std::ssize(cells) / 2);
 }
 
 int RankLabels::least() const { return std::ranges::min(numbers); }

@@ -132,7 +132,8 @@ BOOST_AUTO_TEST_CASE(a_heading_must_identify_one_column_for_each_role) {
        "src_node,dst_node,srcRank,dstRank,nBytes\n0,0,0,1,70\n", "count,src,dst\n70,0,1\n",
        "value,i,j\n70,0,1\n", "index,variable,value\n0,1,30\n0,1,40\n", "# bytes src dst\n70 0 1\n",
        "# bytes between ranks\n0 1 70\n", ",,0\n0,1,70\n",
-       ",,bytes,bytes\n,,mean,sum\nsrc,dst,,\n0,1,7,70\n", "from,to,bytes\n0,1,70\nTotal,,70\n"},
+       ",,bytes,bytes\n,,mean,sum\nsrc,dst,,\n0,1,7,70\n", "from,to,bytes\n0,1,70\nTotal,,70\n",
+       "call,phase,src,dst,bytes,note\nsend,halo,0,1,70,\n"},
       2, "0-1:70");
   expect_settled_by_columns("src,dst,bytes_in,bytes_out\n0,1,5,70\n",
                             "the bytes could be in the column 'bytes_in' or 'bytes_out'",
