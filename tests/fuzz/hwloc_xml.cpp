@@ -3,9 +3,9 @@
 #include <cstdlib>
 #include <rankfit/error.hpp>
 
+#include <fmt/format.h>
 #include "backends/topology_source/hwloc/plain_xml.hpp"
 #include "backends/topology_source/xml.hpp"
-#include <fmt/format.h>
 
 // hwloc's XML, as it is prepared for libhwloc.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

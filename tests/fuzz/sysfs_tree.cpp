@@ -32,7 +32,8 @@ std::vector<SavedFile> files_of_machine() {
            {"proc/self/cpuset", "/"},
            {"proc/self/cgroup", "0::/"},
            {"proc/self/mountinfo", "1 1 0:1 / /sys/fs/cgroup rw - cgroup2 cgroup2 rw"},
-           {"proc/driver/nvidia/gpus/0000:01:00.0/information", "Model: G\nGPU UUID: GPU-1\nDevice Minor: 0"}});
+           {"proc/driver/nvidia/gpus/0000:01:00.0/information",
+            "Model: G\nGPU UUID: GPU-1\nDevice Minor: 0"}});
   add("sys/", {{"fs/cgroup/cpuset.cpus.effective", "0-3"},
                {"fs/cgroup/cpu.max", "max 100000"},
                {"devices/cpu_atom/cpus", ""},
@@ -54,17 +55,24 @@ std::vector<SavedFile> files_of_machine() {
                                                 {"/meminfo", "Node " + node + " MemTotal: 1024 kB"},
                                                 {"/access1/initiators/read_bandwidth", "100"}});
     const std::string kfd = "sys/class/kfd/kfd/topology/nodes/" + node;
-    add(kfd, {{"/properties", "simd_count 4\ndomain 0\nlocation_id " + std::string(node == "0" ? "512" : "768")},
-              {"/io_links/0/properties", "type 11\nmax_bandwidth 50000\nnode_to " + std::string(node == "0" ? "1" : "0")}});
+    add(kfd, {{"/properties",
+               "simd_count 4\ndomain 0\nlocation_id " + std::string(node == "0" ? "512" : "768")},
+              {"/io_links/0/properties",
+               "type 11\nmax_bandwidth 50000\nnode_to " + std::string(node == "0" ? "1" : "0")}});
   }
   for (const auto& [bus, kind, vendor] : {std::array{"01", "0x030200", "0x10de"},
                                           {"02", "0x038000", "0x1002"},
                                           {"03", "0x038000", "0x1002"},
                                           {"04", "0x020700", "0x15b3"}}) {
     add(std::string("sys/bus/pci/devices/0000:") + bus + ":00.0/",
-        {{"class", kind}, {"vendor", vendor}, {"device", "0x20b0"}, {"numa_node", "1"},
-         {"max_link_speed", "16.0 GT/s PCIe"}, {"current_link_speed", "16.0 GT/s PCIe"},
-         {"max_link_width", "16"}, {"current_link_width", "16"}});
+        {{"class", kind},
+         {"vendor", vendor},
+         {"device", "0x20b0"},
+         {"numa_node", "1"},
+         {"max_link_speed", "16.0 GT/s PCIe"},
+         {"current_link_speed", "16.0 GT/s PCIe"},
+         {"max_link_width", "16"},
+         {"current_link_width", "16"}});
   }
   add("sys/bus/pci/devices/0000:04:00.0/infiniband/mlx5_0/ports/1/",
       {{"state", "4: ACTIVE"}, {"rate", "200 Gb/sec (4X HDR)"}, {"link_layer", "InfiniBand"}});
