@@ -12,6 +12,15 @@ namespace rankfit {
 
 using Calls = RuntimeCalls<>;
 
+std::string dashed_hex(const RuntimeUuid& uuid) {
+  std::string text;
+  for (std::size_t i = 0; i < uuid.size(); ++i) {
+    if (i == 4 || i == 6 || i == 8 || i == 10) text += '-';
+    text += fmt::format("{:02x}", static_cast<unsigned char>(uuid[i]));
+  }
+  return text;
+}
+
 RuntimeLibrary::RuntimeLibrary(std::span<const std::string> names,
                                std::span<const ResultMeaning> meanings)
     : meanings_(meanings) {

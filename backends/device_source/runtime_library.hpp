@@ -8,6 +8,9 @@
 
 namespace rankfit {
 
+/// A UUID as NVIDIA prints it.
+std::string dashed_hex(const RuntimeUuid& uuid);
+
 struct ResultMeaning {
   int result;
   const char* words;

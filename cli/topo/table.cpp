@@ -29,6 +29,7 @@ std::string summary_line(const Topology& topology) {
   if (!facts.efficiency_cpus.empty()) {
     text += wrap("CPUs of efficiency cores: " + to_string(facts.efficiency_cpus));
   }
+  if (!facts.nvlink_domain.empty()) text += wrap("NVLink domain: " + facts.nvlink_domain);
   return text;
 }
 

@@ -1,8 +1,11 @@
 #include <rankfit/collectives.hpp>
+#include <algorithm>
+#include <map>
 #include <rankfit/order.hpp>
 #include <rankfit/place.hpp>
 
 #include "base/fail.hpp"
+#include "base/text.hpp"
 #include "core/order/grid.hpp"
 #include "core/order/locate.hpp"
 #include "core/order/mapper.hpp"
@@ -38,10 +41,11 @@ struct NodeReport {
   std::string switches;
   std::vector<RankTraffic> ranks;
   Slots slots;
+  std::string nvlink_domain;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(switches, ranks, slots.list, slots.link_tables);
+    archive(switches, ranks, slots.list, slots.link_tables, nvlink_domain);
   }
 };
 
@@ -96,20 +100,59 @@ NodeReport report_node(std::vector<RankTraffic> ranks, const Topology& topology,
   }
   const std::size_t dot = address.rfind('.');
   return {address.substr(0, dot == address.npos ? 0 : dot), std::move(ranks),
-          locate_in_node(topology, holdings)};
+          locate_in_node(topology, holdings), topology.facts().nvlink_domain};
+}
+
+/// Makes the NVLink domains the innermost level above the hosts. A domain hangs below the switches
+/// that all of its nodes share, and a node without one is a domain of its own.
+void add_domain_level(std::vector<NodeReport>& nodes) {
+  struct Domain {
+    std::vector<std::string_view> switches;
+    int first_rank = 0;
+  };
+  const auto domain_of = [](const NodeReport& node) {
+    return std::pair(node.nvlink_domain, node.nvlink_domain.empty() ? node.ranks.front().rank : 0);
+  };
+  std::map<std::pair<std::string, int>, Domain> domains;
+  std::size_t depth = 0;
+  for (const NodeReport& node : nodes) {
+    const std::vector<std::string_view> own = split(node.switches, '.');
+    std::vector<std::string_view>& shared =
+        domains.try_emplace(domain_of(node), Domain{own, node.ranks.front().rank})
+            .first->second.switches;
+    shared.erase(std::ranges::mismatch(shared, own).in1, shared.end());
+    if (!node.switches.empty()) depth = std::max(depth, own.size());
+  }
+  // Such domains tell no two pairs of nodes apart, and must not hide the switches.
+  if (domains.size() == 1 || domains.size() == nodes.size()) return;
+  std::vector<std::string> addresses;
+  addresses.reserve(nodes.size());
+  for (const NodeReport& node : nodes) {
+    const Domain& domain = domains.at(domain_of(node));
+    std::string& address = addresses.emplace_back();
+    for (std::size_t level = 0; level <= depth; ++level) {
+      const bool is_shared = level < std::min(depth, domain.switches.size());
+      address += level == 0 ? "" : ".";
+      address += is_shared ? domain.switches[level] : fmt::format("domain {}", domain.first_rank);
+    }
+  }
+  for (std::size_t index = 0; NodeReport & node : nodes)
+    node.switches = std::move(addresses[index++]);
 }
 
 OrderLoad as_public(const Load& load) {
   return {static_cast<double>(load.cost), load.inter_node_bytes, load.worst_node_bytes};
 }
 
-std::vector<NewRank> decide_ranks(const std::vector<NodeReport>& nodes, const Grid* grid,
+std::vector<NewRank> decide_ranks(std::vector<NodeReport> nodes, const Grid* grid,
                                   const OrderOptions& options) {
+  const int size = static_cast<int>(nodes.size());
+  std::erase_if(nodes, [](const NodeReport& node) { return node.ranks.empty(); });
+  add_domain_level(nodes);
   Slots by_node;
   std::vector<int> numbers;
   std::vector<Flow> flows;
   for (const NodeReport& node : nodes) {
-    if (node.ranks.empty()) continue;
     // A node goes by its first rank, since containers may share a host name or have their own.
     add_node(by_node, node.slots, node.switches, std::to_string(node.ranks.front().rank));
     for (const RankTraffic& rank : node.ranks) {
@@ -118,7 +161,6 @@ std::vector<NewRank> decide_ranks(const std::vector<NodeReport>& nodes, const Gr
         flows.push_back({rank.rank, rank.peers[index], rank.bytes[index]});
     }
   }
-  const int size = static_cast<int>(nodes.size());
   const Traffic traffic = grid != nullptr ? traffic_of(*grid) : Traffic(size, flows);
   Slots slots = in_rank_order(std::move(by_node), numbers);
   slots.list.resize(traffic.ranks());
@@ -144,14 +186,15 @@ NewRank choose_rank(Communicator& job, const TopologySource& source, const Devic
   RankTraffic own =
       agree(job, [&] { return report_rank(job, machine, devices, neighbours, options); });
   const std::unique_ptr<Communicator> node = job.split_by_node();
-  const auto nodes = gather(job, agree(job, [&] {
-                              auto ranks = gather(*node, std::move(own));
-                              return ranks ? report_node(std::move(*ranks), machine.topology(),
-                                                         options.network_address)
-                                           : NodeReport();
-                            }));
+  auto nodes = gather(job, agree(job, [&] {
+                        auto ranks = gather(*node, std::move(own));
+                        return ranks ? report_node(std::move(*ranks), machine.topology(),
+                                                   options.network_address)
+                                     : NodeReport();
+                      }));
   return scatter(job, agree(job, [&] {
-                   return nodes ? std::optional(decide_ranks(*nodes, grid, options)) : std::nullopt;
+                   return nodes ? std::optional(decide_ranks(std::move(*nodes), grid, options))
+                                : std::nullopt;
                  }));
 }
 

@@ -159,6 +159,8 @@ std::string topo_document(const Topology& topology, std::string_view format) {
   out.field("allowed", topology.allowed_cpus().to_vector());
   out.field("isolated", topology.facts().isolated_cpus.to_vector());
   if (const auto quota = topology.facts().cpu_quota) out.field("cpu_quota", *quota);
+  if (const std::string& domain = topology.facts().nvlink_domain; !domain.empty())
+    out.field("nvlink_domain", domain);
   out.list("numa");
   for (const NumaNode& node : topology.facts().numa_nodes) {
     out.item({{"id", node.id},

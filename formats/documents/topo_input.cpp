@@ -235,6 +235,7 @@ MachineFacts read_topo_document(std::string_view json) {
       .unidentified_devices = root["unidentified_devices"].list(read_place),
       .assumptions = root["assumptions"].list(&TopoValue::text)};
   if (root.has("cpu_quota")) facts.cpu_quota = root["cpu_quota"].amount();
+  if (root.has("nvlink_domain")) facts.nvlink_domain = to_lower(root["nvlink_domain"].text());
 
   const Topology machine(facts);
   root["cores"].require_agreement(root["cores"].number() == std::ssize(machine.facts().cores),

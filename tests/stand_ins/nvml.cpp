@@ -1,9 +1,11 @@
-// A libnvidia-ml.so.1 with only the queries of NVLinks and MIG mode. Beside the variables of
-// stand_in.hpp:
+// A libnvidia-ml.so.1 with only the queries of NVLinks, their fabric and MIG mode. Beside the
+// variables of stand_in.hpp:
 //   STAND_IN_NVLINKS         entries such as 0-1x2, two links between those of STAND_IN_GPUS; the
 //                            far end may also be "switch", "hidden" or "cpu"
 //   STAND_IN_MIG_MODE        the index of a GPU that is in MIG mode
 //   STAND_IN_NVLINK_VERSION  NVML's number for the links' version; 3 by default
+//   STAND_IN_FABRIC          STATE:STATUS:BYTE:CLIQUE for each GPU, where the last entry stands for
+//                            the rest; the cluster's UUID is that byte 16 times
 
 #include "tests/stand_ins/stand_in.hpp"
 
@@ -24,6 +26,15 @@ struct PciInfo {
   unsigned device_id;
   unsigned subsystem_id;
   std::array<char, 32> bus_id;
+};
+
+struct FabricInfo {
+  unsigned version;
+  Uuid cluster_uuid;
+  int status;
+  unsigned clique;
+  unsigned char state;
+  unsigned health_mask;
 };
 
 /// A handle points at its GPU's entry.
@@ -65,6 +76,22 @@ RANKFIT_API int nvmlDeviceGetHandleByPciBusId_v2(const char* address, char** han
 RANKFIT_API int nvmlDeviceGetMigMode(const char* handle, unsigned* current, unsigned* pending) {
   const char* const index = std::getenv("STAND_IN_MIG_MODE");
   *current = *pending = index != nullptr && parse_integer(index) == handle - handles.data() ? 1 : 0;
+  return success;
+}
+
+RANKFIT_API int nvmlDeviceGetGpuFabricInfoV(const char* handle, FabricInfo* info) {
+  constexpr int version_mismatch = 25;
+  const char* const list = std::getenv("STAND_IN_FABRIC");
+  if (info->version != 0x02000024) return version_mismatch;
+  if (list == nullptr) return not_supported;
+  const auto entries = rankfit::split(list, ',');
+  const auto parts =
+      rankfit::split(entries[std::min(handle - handles.data(), std::ssize(entries) - 1)], ':');
+  const auto part = [&](int index) { return parse_integer(parts.at(index)).value_or(0); };
+  info->state = part(0);
+  info->status = part(1);
+  info->cluster_uuid.fill(static_cast<char>(part(2)));
+  info->clique = part(3);
   return success;
 }
 

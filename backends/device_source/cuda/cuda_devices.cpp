@@ -7,15 +7,6 @@
 namespace rankfit {
 namespace {
 
-std::string dashed_hex(const RuntimeUuid& uuid) {
-  std::string text;
-  for (std::size_t i = 0; i < uuid.size(); ++i) {
-    if (i == 4 || i == 6 || i == 8 || i == 10) text += '-';
-    text += fmt::format("{:02x}", static_cast<unsigned char>(uuid[i]));
-  }
-  return text;
-}
-
 VisibleGpu describe_gpu(const RuntimeLibrary& cuda, int ordinal) {
   const int device = cuda.device("cuDeviceGet", ordinal);
   VisibleGpu gpu{.id = {cuda.pci_address("cuDeviceGetPCIBusId", device)},

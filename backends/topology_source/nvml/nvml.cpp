@@ -6,12 +6,15 @@
 #include <algorithm>
 #include <map>
 #include <rankfit/error.hpp>
+#include <set>
 
 #include "backends/topology_source/gpu_links.hpp"
 #include "backends/topology_source/hardware.hpp"
 #include "backends/topology_source/nvml/nvml_calls.hpp"
+#include "backends/topology_source/sysfs/tree.hpp"
 #include "base/posix/descriptor.hpp"
 #include "base/posix/files.hpp"
+#include "topology/known_devices.hpp"
 
 namespace rankfit {
 namespace {
@@ -110,6 +113,30 @@ bool is_in_mig_mode(const NvmlSession& nvml, NvmlDevice device) {
   return nvml.ask(Nvml::mig_mode, device, &current, &pending) && current == nvml_mig_enabled;
 }
 
+/// Unrelated racks have the same clique, so only both parts together name a domain.
+std::optional<std::string> domain_of(const NvmlSession& nvml, NvmlDevice device) {
+  NvmlFabricInfo fabric;
+  if (!nvml.ask(Nvml::fabric, device, &fabric) || fabric.state != nvml_fabric_completed ||
+      fabric.status != runtime_success || fabric.cluster_uuid == RuntimeUuid())
+    return std::nullopt;
+  return fmt::format("{}.{}", dashed_hex(fabric.cluster_uuid), fabric.clique);
+}
+
+/// `domains` has the answers of all the GPUs that NVML shows.
+void set_domain(const std::set<std::optional<std::string>>& domains, const Gpu& gpu,
+                MachineFacts& facts) {
+  if (domains.size() > 1)
+    facts.notes.emplace_back("The GPUs are not all in one NVLink domain, so the node has none.");
+  if (domains.size() != 1 || !*domains.begin()) return;
+  if (sysfs::Tree().numbered("dev/nvidia-caps-imex-channels", "channel").empty()) {
+    // Some HGX boards have a fabric id although no NVLink leaves them.
+    if (gpu.pci_device != 0 && c2c_mbps_of_model(gpu) == 0) return;
+    facts.notes.emplace_back(
+        "This process sees no IMEX channel, which a job needs for NVLinks to other nodes.");
+  }
+  facts.nvlink_domain = domains.begin()->value_or("");
+}
+
 }  // namespace
 
 void read_nvml_links(MachineFacts& facts, const std::string& library) {
@@ -117,9 +144,9 @@ void read_nvml_links(MachineFacts& facts, const std::string& library) {
   for (const Gpu& gpu : facts.gpus) {
     if (gpu.vendor == Vendor::nvidia) gpus.emplace(gpu.id.pci, &gpu);
   }
-  if (gpus.size() < 2) return;
+  if (gpus.empty()) return;
   const auto note = [&](std::string_view why) {
-    facts.notes.push_back(fmt::format("NVLinks are unknown: {}.", why));
+    if (gpus.size() > 1) facts.notes.push_back(fmt::format("NVLinks are unknown: {}.", why));
   };
   const RuntimeLibrary loaded({&library, 1}, nvml_results);
   if (!loaded.is_open()) return note(loaded.origin());
@@ -128,16 +155,19 @@ void read_nvml_links(MachineFacts& facts, const std::string& library) {
   std::vector<PciAddress> without_instances;
   try {
     const NvmlSession nvml(loaded);
+    std::set<std::optional<std::string>> domains;
     for (const auto& [address, gpu] : gpus) {
       NvmlDevice device = nullptr;
       if (nvml.ask(Nvml::handle, to_string(address).c_str(), &device)) {
         add_links_of(nvml, device, *gpu, gpus, facts);
+        domains.insert(domain_of(nvml, device));
         if (!gpu->mig && is_in_mig_mode(nvml, device)) without_instances.push_back(address);
       } else {
         facts.notes.push_back(
             fmt::format("NVML does not show the GPU {} to this process.", to_string(address)));
       }
     }
+    set_domain(domains, *gpus.begin()->second, facts);
   } catch (const Error& error) {
     note(error.what());
   }

@@ -39,6 +39,18 @@ struct NvmlPciInfo {
   std::array<char, 32> bus_id;
 };
 
+inline constexpr unsigned char nvml_fabric_completed = 3;
+
+/// nvmlGpuFabricInfo_v2_t, which every driver that has the call accepts.
+struct NvmlFabricInfo {
+  unsigned version = 2U << 24 | sizeof(NvmlFabricInfo);
+  RuntimeUuid cluster_uuid{};
+  int status = 0;
+  unsigned clique = 0;
+  unsigned char state = 0;
+  unsigned health_mask = 0;
+};
+
 template <class Signature>
 struct NvmlCall {
   const char* name;
@@ -46,7 +58,7 @@ struct NvmlCall {
 
 /// With nvml.h's own types as parameters, these have the signatures that it declares.
 template <class Result = int, class Device = struct NvmlHandle*, class PciInfo = NvmlPciInfo,
-          class State = unsigned, class DeviceType = unsigned>
+          class State = unsigned, class DeviceType = unsigned, class FabricInfo = NvmlFabricInfo>
 struct NvmlCalls {
   static constexpr NvmlCall<Result()> init{"nvmlInit_v2"};
   static constexpr NvmlCall<Result()> shutdown{"nvmlShutdown"};
@@ -61,6 +73,7 @@ struct NvmlCalls {
       "nvmlDeviceGetNvLinkRemotePciInfo_v2"};
   static constexpr NvmlCall<Result(Device, unsigned, DeviceType*)> remote_type{
       "nvmlDeviceGetNvLinkRemoteDeviceType"};
+  static constexpr NvmlCall<Result(Device, FabricInfo*)> fabric{"nvmlDeviceGetGpuFabricInfoV"};
 };
 
 }  // namespace rankfit

@@ -83,6 +83,7 @@ void read_kfd_links(const Tree& tree, MachineFacts& facts) {
 
 constexpr std::string_view switch_name = "nvswitch";
 constexpr std::string_view mig_mode_word = "mig-mode";
+constexpr std::string_view domain_word = "domain";
 
 }  // namespace
 
@@ -104,6 +105,8 @@ std::string nvlinks_text(const MachineFacts& facts) {
     if (description == empty_mig_gpu)
       text += fmt::format("{} {}\n", to_string(address), mig_mode_word);
   }
+  if (!facts.nvlink_domain.empty())
+    text += fmt::format("{} {}\n", domain_word, facts.nvlink_domain);
   return text;
 }
 
@@ -115,6 +118,10 @@ void read_captured_nvlinks(const Tree& tree, MachineFacts& facts) {
     std::vector<std::string_view> words = split(line, ' ');
     std::erase(words, "");
     if (words.empty()) continue;
+    if (words.size() == 2 && to_lower(words[0]) == domain_word) {
+      facts.nvlink_domain = printable(to_lower(words[1]));
+      continue;
+    }
     in_context(nvlinks_file, [&] {
       if (words.size() == 2 && to_lower(words[1]) == mig_mode_word)
         return set_aside_empty_mig_gpu(PciAddress::parse(words[0]), facts);

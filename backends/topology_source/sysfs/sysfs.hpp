@@ -15,7 +15,8 @@ MachineFacts read_machine(const Tree& tree, PciScan* scan = nullptr);
 void read_links(const Tree& tree, MachineFacts& facts);
 
 /// No file of Linux has NVLinks, so a capture keeps them in one of its own. Each line has a GPU,
-/// another GPU or "nvswitch", the MB/s and the number of links; or it has a GPU and "mig-mode".
+/// another GPU or "nvswitch", the MB/s and the number of links; or it has a GPU and "mig-mode";
+/// or "domain" and the node's NVLink domain.
 inline constexpr const char* nvlinks_file = "nvlinks.txt";
 std::string nvlinks_text(const MachineFacts& facts);
 void read_captured_nvlinks(const Tree& tree, MachineFacts& facts);

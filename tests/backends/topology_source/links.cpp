@@ -98,6 +98,29 @@ BOOST_AUTO_TEST_CASE(a_gpu_in_mig_mode_without_instances_is_set_aside) {
   BOOST_TEST(mentions(capture.load().facts().other_accelerators.at(0).description, "MIG mode"));
 }
 
+BOOST_AUTO_TEST_CASE(a_domain_needs_a_working_fabric_on_every_gpu) {
+  const auto domain = [](const char* fabric, std::size_t gpus = 3, unsigned model = 0) {
+    ::setenv("STAND_IN_GPUS", "0000:01:00.0,0000:02:00.0,0000:03:00.0", 1);
+    ::setenv("STAND_IN_FABRIC", fabric, 1);
+    MachineFacts facts = with_gpus(machine_of({}), {0, 0, 0});
+    facts.gpus.resize(gpus);
+    for (Gpu& gpu : facts.gpus) gpu.pci_device = model;
+    read_nvml_links(facts, STAND_IN_NVML);
+    ::unsetenv("STAND_IN_FABRIC");
+    return facts.nvlink_domain;
+  };
+  const std::string rack = "abababab-abab-abab-abab-abababababab.32766";
+  BOOST_TEST(domain("3:0:171:32766") == rack);
+  BOOST_TEST(domain("3:0:171:32766", 1) == rack);
+  for (const char* fabric : {"2:0:171:1", "3:999:171:1", "3:0:0:1", "3:0:171:1,3:0:171:2",
+                             "3:0:171:1,3:0:172:1", "3:0:171:1,3:999:171:1"})
+    BOOST_TEST(domain(fabric).empty(), fabric);
+  constexpr unsigned gb200 = 0x2941;
+  constexpr unsigned h100 = 0x2330;
+  BOOST_TEST(domain("3:0:171:32766", 3, gb200) == rack);
+  BOOST_TEST(domain("3:0:171:32766", 3, h100).empty());
+}
+
 BOOST_AUTO_TEST_CASE(an_absent_or_failing_nvml_is_a_note) {
   BOOST_TEST(mentions(asked_of_nvml("", "", "libgone.so").facts().notes.at(0), "libgone.so"));
   ::setenv("STAND_IN_FAILURE", "18", 1);

@@ -11,7 +11,7 @@
 namespace rankfit {
 
 using RealCalls = NvmlCalls<nvmlReturn_t, nvmlDevice_t, nvmlPciInfo_t, nvmlEnableState_t,
-                            nvmlIntNvLinkDeviceType_t>;
+                            nvmlIntNvLinkDeviceType_t, nvmlGpuFabricInfoV_t>;
 
 /// Deduction fails unless the two signatures are the same.
 template <class Signature>
@@ -29,6 +29,7 @@ RANKFIT_SAME_CALL(link_state, nvmlDeviceGetNvLinkState);
 RANKFIT_SAME_CALL(link_version, nvmlDeviceGetNvLinkVersion);
 RANKFIT_SAME_CALL(remote_address, nvmlDeviceGetNvLinkRemotePciInfo_v2);
 RANKFIT_SAME_CALL(remote_type, nvmlDeviceGetNvLinkRemoteDeviceType);
+RANKFIT_SAME_CALL(fabric, nvmlDeviceGetGpuFabricInfoV);
 
 static_assert(sizeof(nvmlReturn_t) == sizeof(int) && sizeof(nvmlDevice_t) == sizeof(void*));
 static_assert(sizeof(nvmlEnableState_t) == sizeof(unsigned));
@@ -38,6 +39,14 @@ static_assert(offsetof(nvmlPciInfo_t, domain) == offsetof(NvmlPciInfo, domain));
 static_assert(offsetof(nvmlPciInfo_t, bus) == offsetof(NvmlPciInfo, bus));
 static_assert(offsetof(nvmlPciInfo_t, device) == offsetof(NvmlPciInfo, device));
 
+static_assert(sizeof(nvmlGpuFabricInfo_v2_t) == sizeof(NvmlFabricInfo));
+static_assert(offsetof(nvmlGpuFabricInfo_v2_t, clusterUuid) ==
+              offsetof(NvmlFabricInfo, cluster_uuid));
+static_assert(offsetof(nvmlGpuFabricInfo_v2_t, status) == offsetof(NvmlFabricInfo, status));
+static_assert(offsetof(nvmlGpuFabricInfo_v2_t, cliqueId) == offsetof(NvmlFabricInfo, clique));
+static_assert(offsetof(nvmlGpuFabricInfo_v2_t, state) == offsetof(NvmlFabricInfo, state));
+static_assert(NvmlFabricInfo().version == nvmlGpuFabricInfo_v2);
+static_assert(nvml_fabric_completed == NVML_GPU_FABRIC_STATE_COMPLETED);
 static_assert(runtime_success == NVML_SUCCESS && NVML_FEATURE_DISABLED == 0);
 static_assert(nvml_switch == NVML_NVLINK_DEVICE_TYPE_SWITCH);
 static_assert(nvml_unknown_device == NVML_NVLINK_DEVICE_TYPE_UNKNOWN);

@@ -30,6 +30,13 @@ expect_equal "$(STAND_IN_FAILURE=9 query "$machine" --topology saved)" "$wanted"
 expect_equal "$(grep -rl 5ec2e7 saved || true)" ""
 expect_in "$(STAND_IN_FAILURE=9 query .notes)" "NVLinks are unknown"
 
+domain=abababab-abab-abab-abab-abababababab.7
+STAND_IN_FABRIC=3:0:171:7 "$RANKFIT" topo --format json --capture rack >rack.json 2>/dev/null
+for source in rack rack.json; do
+  expect_in "$("$RANKFIT" topo --topology $source)" "NVLink domain: $domain"
+done
+expect_equal "$(query .nvlink_domain)" null
+
 # Both stand-ins write to the log, so one start of CUDA is all that a plain run may add to it.
 export LD_LIBRARY_PATH=$2:$LD_LIBRARY_PATH
 starts() {

@@ -80,6 +80,32 @@ BOOST_AUTO_TEST_CASE(peers_end_under_one_switch) {
   BOOST_TEST(holder[0] / 2 == holder[2] / 2);
 }
 
+BOOST_AUTO_TEST_CASE(peers_end_in_one_nvlink_domain) {
+  using Names = std::vector<std::string>;
+  // The old ranks that the pairs 0-2 and 1-3 get, without and with a grid.
+  const auto pairs_up = [&](const Names& domains, const Names& addresses, int partner_of_first) {
+    Cluster cluster({1, 1, 1, 1});
+    for (const bool grid : {false, true}) {
+      const std::vector<int> holder = holders(cluster, [&](Communicator& job) {
+        MachineFacts facts = machine.topology().facts();
+        facts.nvlink_domain = domains[job.rank()];
+        const testing::FakeTopologySource node{Topology(facts)};
+        const OrderOptions options{.network_address = addresses[job.rank()],
+                                   .face_bytes = {100, 1}};
+        return grid ? new_cart_rank(job, node, devices, {2, 2}, {}, options)
+                    : new_rank(job, node, devices, opposite(job), options);
+      });
+      BOOST_TEST(holder[order::inverse(holder)[0] ^ 2] == partner_of_first);
+    }
+  };
+  const Names leaves{"top.a.n0", "top.a.n1", "top.b.n2", "top.b.n3"};
+  pairs_up({"x.1", "y.1", "y.1", "x.1"}, Names(4), 3);
+  pairs_up({"x.1", "x.1", "x.2", "x.2"}, {"a.n0", "a.n1", "a.n2", "a.n3"}, 1);
+  pairs_up({"x.1", "y.1", "y.1", "x.1"}, leaves, 3);
+  pairs_up({"", "y.1", "y.1", ""}, Names(4), 3);
+  pairs_up(Names(4, "x.1"), leaves, 1);
+}
+
 BOOST_AUTO_TEST_CASE(peers_end_in_one_numa_node_and_no_driver_is_needed) {
   Cluster cluster({4});
   const std::vector<int> holder = holders(cluster, [&](Communicator& job) {

@@ -50,6 +50,9 @@ struct MachineFacts {
   /// The CPUs' worth of time that the cgroup allows all of its processes together, if it limits
   /// that.
   std::optional<double> cpu_quota;
+  /// "UUID.clique", equal on the nodes that NVLink joins, as in an NVL72 rack; empty if unknown.
+  /// On this machine it is read with the links.
+  std::string nvlink_domain;
 };
 
 struct Core {
