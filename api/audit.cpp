@@ -4,9 +4,13 @@
 #include <rankfit/collectives.hpp>
 #include <thread>
 
+#include "api/compare.hpp"
 #include "api/input_files.hpp"
+#include "backends/device_source/live/discovery.hpp"
+#include "backends/process/meter.hpp"
 #include "backends/process/process_facts.hpp"
 #include "backends/process/running_job.hpp"
+#include "base/fail.hpp"
 #include "base/posix/process_environment.hpp"
 #include "core/audit/collect.hpp"
 #include "formats/svg/machine_svg.hpp"
@@ -43,6 +47,34 @@ RankReport observe_own_rank(RankSources& sources, const Settings& given, const A
   return report;
 }
 
+/// What `run` would find without the driver, where the driver has found `by_driver`.
+std::optional<std::vector<GpuId>> gpus_by_files(const VisibleGpus& by_driver,
+                                                const Environment& environment) {
+  if (by_driver.state != DriverState::ready && by_driver.state != DriverState::no_device)
+    return std::nullopt;
+  const auto vendor =
+      by_driver.gpus.empty() ? std::nullopt : std::optional(by_driver.gpus.front().vendor);
+  const MachineFiles files("/", environment);
+  // Without the kernel's list there is nothing to check, and Intel's GPUs have no other source.
+  if (vendor == Vendor::intel ||
+      nvidia_from_files(files).listed + amd_from_files(files).listed == 0)
+    return std::nullopt;
+  const std::optional<VisibleGpus> listed = gpus_from_files(files, vendor);
+  // Where HIP is not installed, the files have answered in its place.
+  if (!listed || listed->detail == by_driver.detail) return std::nullopt;
+  std::vector<GpuId> ids(listed->gpus.size());
+  std::ranges::transform(listed->gpus, ids.begin(), &VisibleGpu::id);
+  return ids;
+}
+
+/// The free memory is read at once, before any rank has allocated.
+MeasureRank measuring_for(const Settings& given) {
+  if (!given->measure) return {};
+  return [bytes = free_memory()](const Trial& trial, const StartTogether& start_together) {
+    return measure_rank(trial, bytes, start_together);
+  };
+}
+
 std::chrono::nanoseconds pause_between_samples() {
   const auto start = std::chrono::steady_clock::now();
   std::this_thread::sleep_for(std::chrono::milliseconds(500));
@@ -54,16 +86,27 @@ std::chrono::nanoseconds pause_between_samples() {
 std::optional<JobReport> audit_job(Communicator& job, const Call& call, const AuditedRank& rank,
                                    const std::string& command) {
   const Environment environment = process_environment();
-  OwnSources sources(call);
-  AuditRequest request = agree(job, [&] { return audit_request(call.given, environment); });
+  const Settings& given = call.given;
+  const auto [nodes, driver_hangs] = examine_job(
+      job, [&] { return examine_own_node(given, rank.launcher, command); }, /*even_one=*/false);
+  OwnSources sources(driver_hangs ? Call{given, GpuQuery::files_only} : call);
+  AuditRequest request = agree(job, [&] { return audit_request(given, environment); });
   request.several_nodes = rank.launcher.world_size > job.size();
   request.launcher = rank.launcher.kind;
-  const auto observe = [&] {
-    return observe_own_rank(sources.get(), call.given, rank, environment);
+  const auto observe = [&, hangs = driver_hangs] {
+    RankReport report = observe_own_rank(sources.get(), given, rank, environment);
+    if (!hangs) report.gpus_by_files = gpus_by_files(report.state.devices, environment);
+    if (hangs && given->measure)
+      fail(ErrorKind::device, "the GPU driver of {} hangs, so nothing can be measured",
+           report.state.process.host);
+    return report;
   };
   std::optional<JobReport> report =
-      collect_report(job, sources.machine(), observe, request, drawing_for(call.given));
-  if (report) describe_launch(*report, rank.launcher, environment, command, rank.has_joined_mpi);
+      collect_report(job, sources.machine(), observe, request, drawing_for(given),
+                     agree(job, [&] { return measuring_for(given); }));
+  if (!report) return std::nullopt;
+  if (nodes) report->comparison = compare_nodes(*nodes);
+  describe_launch(*report, rank.launcher, environment, command, rank.has_joined_mpi);
   return report;
 }
 
@@ -85,10 +128,14 @@ JobReport audit_from_outside(const Settings& given, const std::string& command) 
   if (!given->scenario.empty())
     return report_scenario(read_scenario(given->scenario), request, drawing_for(given));
   const Topology machine = chosen_topology("", Links::skip);
-  const RunningJob running = read_running_job({"/", pause_between_samples}, machine, given);
-  JobReport report = report_running_job(running, machine, request, drawing_for(given));
-  describe_launch(report, running.launcher, running.environment, command);
-  return report;
+  return report_first_launch(read_launches({"/", pause_between_samples}, machine, given), machine,
+                             request, command, drawing_for(given));
+}
+
+WholeNodeReport audit_whole_node(const Settings& given, const std::string& command) {
+  const Topology machine = chosen_topology("", Links::skip);
+  return report_whole_node(read_launches({"/", pause_between_samples}, machine, given), machine,
+                           audit_request(given, process_environment()), command);
 }
 
 }  // namespace rankfit::api

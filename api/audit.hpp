@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "api/process.hpp"
-#include "core/audit/job_report.hpp"
+#include "core/audit/running_launches.hpp"
 
 namespace rankfit::api {
 
@@ -32,5 +32,8 @@ Audit audit_node(Communicator& node, bool several_nodes, const Call& call, const
 
 /// The report on the scenario, process or job that `given` names.
 JobReport audit_from_outside(const Settings& given, const std::string& command);
+
+/// The report on every launch on this node.
+WholeNodeReport audit_whole_node(const Settings& given, const std::string& command);
 
 }  // namespace rankfit::api

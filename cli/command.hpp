@@ -23,8 +23,11 @@ struct Command {
   /// If set, ":" divides the options into sections, as it does for mpirun, and this is called
   /// between them.
   std::function<void(Settings& given)> next_section;
+  /// For the help. If it is set, `words` are the arguments that are no options.
+  std::string operands;
 };
 
+Command compare_command();
 Command order_command();
 Command plan_command();
 Command prolog_command();

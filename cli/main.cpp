@@ -31,7 +31,8 @@ int main(int argc, char** argv) {
     return run_command_line({run_command()}, argc, argv);
   }
   std::set_new_handler(exit_out_of_memory<work_failed>);
-  return run_command_line({plan_command(), run_command(), show_command(), order_command(),
-                           record_command(), simulate_command(), topo_command(), prolog_command()},
-                          argc, argv);
+  return run_command_line(
+      {plan_command(), run_command(), show_command(), compare_command(), order_command(),
+       record_command(), simulate_command(), topo_command(), prolog_command()},
+      argc, argv);
 }

@@ -14,15 +14,6 @@ using NicList = std::vector<const Nic*>;
 /// Links and totals are rough measures, so only this factor between them decides.
 constexpr int far_wider = 4;
 
-/// The lesser of two rates, of which 0 is unknown.
-std::int64_t least_known(std::int64_t one, std::int64_t other) {
-  return one == 0 || other == 0 ? std::max(one, other) : std::min(one, other);
-}
-
-std::int64_t capacity_of(const Nic* nic) {
-  return least_known(nic->megabits(), pcie_megabits(*nic));
-}
-
 /// What the NICs can carry together; 0 if that of one is unknown.
 std::int64_t total_capacity(const NicList& nics) {
   std::map<PciAddress, std::int64_t> of_card;

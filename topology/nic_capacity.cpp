@@ -21,4 +21,12 @@ std::int64_t pcie_megabits(const Nic& nic) {
   return mbps * 8 * 21 / 16;
 }
 
+std::int64_t least_known(std::int64_t one, std::int64_t other) {
+  return one == 0 || other == 0 ? std::max(one, other) : std::min(one, other);
+}
+
+std::int64_t capacity_of(const Nic* nic) {
+  return least_known(nic->megabits(), pcie_megabits(*nic));
+}
+
 }  // namespace rankfit

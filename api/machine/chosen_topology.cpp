@@ -57,7 +57,9 @@ void capture_chosen_topology(const std::string& option, const std::string& folde
   const LinuxMachine machine(&recording);
   with_chosen_source(
       option,
-      [&](const std::optional<HintFile>& hints) { return machine.live(Links::read, hints); },
+      [&](const std::optional<HintFile>& hints) {
+        return machine.live(Links::read_with_condition, hints);
+      },
       [&](const std::string& source) {
         if (std::error_code unknown; !std::filesystem::is_directory(source, unknown)) {
           refuse("--capture saves this machine or a folder with a sys/ tree, not {}",

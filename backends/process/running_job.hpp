@@ -5,7 +5,7 @@
 #include <chrono>
 #include <functional>
 
-#include "core/audit/job_report.hpp"
+#include "core/audit/running_launches.hpp"
 
 namespace rankfit {
 
@@ -15,9 +15,9 @@ struct RunningJobSource {
   std::function<std::chrono::nanoseconds()> pause;
 };
 
-/// The ranks of the job or process that `given` names. It reads only files. One that is not there
-/// is an Error of kind input.
-RunningJob read_running_job(const RunningJobSource& source, const Topology& machine,
-                            const Settings& given);
+/// The launches of the process, job or node that `given` names. It reads only files. A process or
+/// job that is not there is an Error of kind input.
+RunningLaunches read_launches(const RunningJobSource& source, const Topology& machine,
+                              const Settings& given);
 
 }  // namespace rankfit

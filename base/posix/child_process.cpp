@@ -70,6 +70,13 @@ int wait_for(pid_t child) {
   return status;
 }
 
+/// A child that is stuck inside a driver does not end even when it is killed.
+void kill_and_reap(pid_t child) {
+  ::kill(child, SIGKILL);
+  for (int tries = 0; tries < 100 && ::waitpid(child, nullptr, WNOHANG) == 0; ++tries)
+    ::poll(nullptr, 0, 10);
+}
+
 }  // namespace
 
 ChildOutcome run_child(ChildRequest request) {
@@ -82,8 +89,7 @@ ChildOutcome run_child(ChildRequest request) {
   try {
     return {read_answer(from_child.get(), request.interrupted), wait_for(child)};
   } catch (...) {
-    ::kill(child, SIGKILL);
-    wait_for(child);
+    kill_and_reap(child);
     throw;
   }
 }

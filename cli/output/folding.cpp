@@ -31,6 +31,10 @@ std::string cut_short(std::string list, std::size_t longest) {
 }  // namespace
 
 std::string host_list(std::span<const std::string> hosts) {
+  return cut_short(whole_host_list(hosts), 240);
+}
+
+std::string whole_host_list(std::span<const std::string> hosts) {
   std::string text;
   for (std::size_t at = 0; at < hosts.size();) {
     const NumberedName name = split_number(hosts[at]);
@@ -49,7 +53,7 @@ std::string host_list(std::span<const std::string> hosts) {
     add_item(text, ",", name.stem);
     text += numbers.size() > 1 ? fmt::format("[{}]", ranges) : ranges;
   }
-  return cut_short(std::move(text), 240);
+  return text;
 }
 
 std::string block_heading(std::span<const std::string> hosts, std::size_t ranks) {

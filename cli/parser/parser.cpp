@@ -20,13 +20,18 @@ std::vector<const Option*> options_of(const Command& command) {
   return options;
 }
 
-/// Puts the program into the line on usage.
-class HelpWithProgram : public CLI::Formatter {
+/// Puts the program or the operands into the line on usage.
+class HelpWithWords : public CLI::Formatter {
  public:
+  explicit HelpWithWords(std::string words) : words_(std::move(words)) {}
+
   [[nodiscard]] std::string make_usage(const CLI::App* app, std::string name) const override {
     std::string usage = Formatter::make_usage(app, std::move(name));
-    return usage.insert(usage.find_last_not_of('\n') + 1, " -- PROGRAM [ARGUMENTS...]");
+    return usage.insert(usage.find_last_not_of('\n') + 1, ' ' + words_);
   }
+
+ private:
+  std::string words_;
 };
 
 void declare(CLI::App& app, const Option& option, Settings& given) {
@@ -86,19 +91,29 @@ void respell_as_declared(const Command& command, std::string& word) {
 }
 
 /// Hands each option its values. It returns false if it has printed the help instead.
-bool parse_options(const Command& command, std::vector<std::string> words, Settings& given) {
+bool parse_options(const Command& command, std::vector<std::string> words, Settings& given,
+                   std::vector<std::string>& operands) {
   // Declaring the options would be a tenth of the time of a plain `rankfit run`.
   if (words.empty() && command.takes_program) return true;
   for (std::string& word : words) respell_as_declared(command, word);
   CLI::App app(command.summary, "rankfit " + command.name);
   app.allow_extras()->footer(command.footer);
-  if (command.takes_program) app.formatter(std::make_shared<HelpWithProgram>());
+  if (command.takes_program || !command.operands.empty()) {
+    app.formatter(std::make_shared<HelpWithWords>(
+        command.takes_program ? "-- PROGRAM [ARGUMENTS...]" : command.operands));
+  }
   app.get_formatter()->column_width(34);
   for (const Option* option : options_of(command)) declare(app, *option, given);
   std::ranges::reverse(words);  // as CLI11 takes them
   const auto refuse_extras = [&] {
-    for (const std::string& extra : app.remaining()) {
-      if (extra != "--") refuse_word(command, extra);
+    for (bool may_be_option = true; std::string & extra : app.remaining()) {
+      if (extra == "--") {
+        may_be_option = false;
+      } else if (command.operands.empty() || (may_be_option && extra.starts_with('-'))) {
+        refuse_word(command, extra);
+      } else {
+        operands.push_back(std::move(extra));
+      }
     }
   };
   try {
@@ -116,15 +131,16 @@ bool parse_options(const Command& command, std::vector<std::string> words, Setti
 
 int parse_and_run(const Command& command, const std::vector<std::string>& words, Settings& given) {
   const auto options_end = command.takes_program ? std::ranges::find(words, "--") : words.end();
+  std::vector<std::string> operands(options_end == words.end() ? options_end : options_end + 1,
+                                    words.end());
   for (auto start = words.begin();;) {
     const auto end = command.next_section ? std::find(start, options_end, ":") : options_end;
-    if (!parse_options(command, {start, end}, given)) return 0;
+    if (!parse_options(command, {start, end}, given, operands)) return 0;
     if (end == options_end) break;
     command.next_section(given);
     start = end + 1;
   }
-  return command.run(given,
-                     {options_end == words.end() ? options_end : options_end + 1, words.end()});
+  return command.run(given, operands);
 }
 
 std::string overview(const std::vector<Command>& commands) {

@@ -99,11 +99,16 @@ std::string render_block(const NodeLayout& layout, const ShownNode& first,
 }  // namespace
 
 std::vector<NodeBlock> render_blocks(const JobReport& job, bool unfold) {
-  std::vector<std::vector<std::string>> hosts(job.layouts.size());
-  for (const ShownNode& node : job.nodes) hosts[node.layout].push_back(node.host);
+  std::vector<int> variants = job.comparison.variants();
+  variants.resize(job.nodes.size());
+  const auto likeness = [&](const ShownNode& node) {
+    return std::pair(node.layout, variants[&node - job.nodes.data()]);
+  };
+  std::map<std::pair<int, int>, std::vector<std::string>> hosts;
+  for (const ShownNode& node : job.nodes) hosts[likeness(node)].push_back(node.host);
   std::vector<NodeBlock> blocks;
   for (const ShownNode& node : job.nodes) {
-    const auto alike = unfold ? std::vector{node.host} : std::exchange(hosts[node.layout], {});
+    const auto alike = unfold ? std::vector{node.host} : std::exchange(hosts[likeness(node)], {});
     if (alike.empty()) continue;
     blocks.push_back({node.layout, render_block(job.layout_of(node), node, alike)});
   }

@@ -27,13 +27,23 @@ int show_own_job(const Settings& given) {
 }
 
 int run_show(const Settings& given) {
-  const int subjects =
-      int{!given->scenario.empty()} + int{given->pid.has_value()} + int{!given->job.empty()};
+  const int running =
+      int{given->pid.has_value()} + int{!given->job.empty()} + int{given->whole_node};
+  const int subjects = running + int{!given->scenario.empty()};
+  if (subjects > 1) refuse("give only one of --scenario, --pid, --job and --node");
+  if (given->waste && running == 0)
+    refuse("--waste judges a job that is running, so give --pid, --job or --node");
   if (subjects == 0) return show_own_job(given);
-  if (subjects > 1) refuse("give only one of --scenario, --pid and --job");
-  const JobReport job = api::audit_from_outside(given, own_path());
-  print(render_report(job, *given));
-  return given->check && has_warning(job) ? 1 : 0;
+  if (given->measure)
+    refuse("--measure needs ranks of its own; start it with the job's launch line");
+  if (given->whole_node && given->format == "svg")
+    refuse("--node draws no picture; --pid or --job draws one launch");
+  const auto report = [&](const auto& subject) {
+    print(render_report(subject, *given));
+    return given->check && has_warning(subject) ? 1 : 0;
+  };
+  return given->whole_node ? report(api::audit_whole_node(given, own_path()))
+                           : report(api::audit_from_outside(given, own_path()));
 }
 
 }  // namespace
@@ -47,7 +57,9 @@ Command show_command_running(std::function<int(const Settings&)> run) {
               "Examples:\n"
               "  mpirun -n 8 rankfit show\n"
               "  srun -n 8 -c 7 --gpus-per-task=1 rankfit show --check --threads\n"
+              "  mpirun -n 8 rankfit show --measure\n"
               "  rankfit show --job 4711\n"
+              "  rankfit show --node --check --waste\n"
               "  rankfit show --scenario job.json --format svg > job.svg"};
 }
 

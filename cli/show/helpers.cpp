@@ -63,7 +63,7 @@ std::optional<std::string> choose_show_helper(const std::filesystem::path& comma
 void exec_show_helper(const std::string& helper, const std::string& command,
                       const Settings& given) {
   // The helper takes its first argument for the command's name in the remedy.
-  std::vector<std::string> words{command, "show"};
+  std::vector<std::string> words{command, given.use() == Use::compare ? "compare" : "show"};
   for (const auto& [name, value] : given.given()) {
     words.push_back(value.empty() ? "--" + name : fmt::format("--{}={}", name, value));
     if (value.empty()) words.emplace_back();

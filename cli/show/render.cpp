@@ -6,10 +6,12 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "cli/compare/render.hpp"
 #include "cli/output/folding.hpp"
 #include "cli/output/plan_table.hpp"
 #include "cli/output/table.hpp"
 #include "cli/output/terminal.hpp"
+#include "core/audit/finding_set.hpp"
 #include "core/audit/remedy.hpp"
 #include "formats/documents/report_document.hpp"
 
@@ -84,7 +86,7 @@ std::string pasteable(const std::vector<std::string>& pieces) {
 
 std::string advice(const JobReport& job, const JobSummary& summary) {
   const Remedy remedy = remedy_for(job, summary.findings);
-  if (remedy.by_ranks.empty()) return "No warnings.\n";
+  if (remedy.by_ranks.empty()) return has_warning(job) ? "" : "No warnings.\n";
   if (!remedy.line.empty()) {
     const bool prefix_known = knows_launch_line(job.relaunch.launcher) || summary.ranks == 1;
     return fmt::format(
@@ -108,7 +110,8 @@ std::string advice(const JobReport& job, const JobSummary& summary) {
 std::string render_footer(const JobReport& job, bool colour) {
   const JobSummary summary = summarise(job);
   return findings_with_hosts(job, summary.findings, colour) + totals(job, summary) +
-         now_against_best(summary) + advice(job, summary);
+         now_against_best(summary) + (job.measurement ? render_measurement(*job.measurement) : "") +
+         render_exclusion(job.comparison) + advice(job, summary);
 }
 
 std::string render_report(const JobReport& job, const Options& options) {
@@ -118,6 +121,23 @@ std::string render_report(const JobReport& job, const Options& options) {
   for (const NodeBlock& block : render_blocks(job, options.all_nodes)) text += block.text + '\n';
   // Launchers give ranks a terminal of their own, wherever the job's output really goes.
   return text + render_footer(job, job.launcher.empty() && wants_colour());
+}
+
+std::string render_report(const WholeNodeReport& node, const Options& options) {
+  if (options.format != "table") return report_document(node, options.format);
+  std::string text;
+  std::vector<std::string> faulty;
+  for (const auto& [name, job] : node.launches) {
+    text += fmt::format("== {} ==\n{}\n", printable(name), render_report(job, options));
+    if (has_warning(job)) faulty.push_back(name);
+  }
+  text += render_findings(node.notes);
+  if (node.launches.empty())
+    return text + wrap(fmt::format("{} runs no job that this user may read.", node.host));
+  return text + wrap(fmt::format("{} runs {} {}; {}.", node.host, node.launches.size(),
+                                 node.launches.size() == 1 ? "launch" : "launches",
+                                 faulty.empty() ? "none has a warning"
+                                                : "there are warnings for " + abridged(faulty)));
 }
 
 }  // namespace rankfit::cli

@@ -19,7 +19,7 @@ std::string describe_machine(const Topology& topology, std::string_view format) 
 }
 
 int run_topo(const Settings& given, const std::vector<std::string>& /*words*/) {
-  const Topology topology = chosen_topology(given->topology, Links::read);
+  const Topology topology = chosen_topology(given->topology, Links::read_with_condition);
   if (!given->capture.empty()) {
     capture_chosen_topology(given->topology, given->capture);
     complain(fmt::format("captured; replay it with --topology {}", shell_word(given->capture)));

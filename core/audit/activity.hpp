@@ -44,6 +44,8 @@ struct RunningProcess {
 struct NodeActivity {
   std::vector<const RunningProcess*> ranks;  ///< by local rank
   std::vector<int> scheduler_gpus;  ///< those that the scheduler lists for the job, by index
+  std::vector<const RunningProcess*> neighbours;  ///< of other launches; what they use is no waste
+  bool warns_of_waste = false;
 };
 
 /// The threads of the second sample, each busy or idle.

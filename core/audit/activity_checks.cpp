@@ -12,10 +12,16 @@
 namespace rankfit {
 namespace {
 
+std::vector<const RunningProcess*> all_processes(const NodeActivity& activity) {
+  std::vector<const RunningProcess*> processes = activity.ranks;
+  processes.insert(processes.end(), activity.neighbours.begin(), activity.neighbours.end());
+  return processes;
+}
+
 void check_unused_cores(const PlacedNode& node, Faults& faults) {
   const Topology& topology = node.topology();
   CpuSet busy;
-  for (const RunningProcess* process : node.activity->ranks) {
+  for (const RunningProcess* process : all_processes(*node.activity)) {
     for (const RunningThread& thread : process->threads) {
       if (thread.busy) busy.insert(thread.last_cpu);
     }
@@ -23,12 +29,16 @@ void check_unused_cores(const PlacedNode& node, Faults& faults) {
   CpuSet unused = node.pool;
   for (const int core : topology.cores_of(busy)) unused = unused - topology.cores()[core].cpus;
   if (unused.empty()) return;
+  const std::size_t idle = topology.cores_of(unused).size();
+  const std::size_t cores = topology.cores_of(node.pool).size();
+  // A job that drives GPUs gets cores with them, whether it needs those or not.
+  const bool drives_gpus = std::ranges::any_of(
+      node.activity->ranks, [](const RunningProcess* rank) { return !rank->open_gpus.empty(); });
   faults.add({.code = "cores-unused",
-              .message = fmt::format("no busy thread was on {} of the job's {}: CPUs {}",
-                                     topology.cores_of(unused).size(),
-                                     counted(topology.cores_of(node.pool).size(), "core"),
-                                     to_string(unused)),
-              .is_of_node = true});
+              .message = fmt::format("no busy thread was on {} of the job's {}: CPUs {}", idle,
+                                     counted(cores, "core"), to_string(unused)),
+              .is_of_node = true,
+              .must_warn = node.activity->warns_of_waste && 2 * idle >= cores && !drives_gpus});
 }
 
 void check_unused_gpus(const PlacedNode& node, Faults& faults) {
@@ -38,7 +48,7 @@ void check_unused_gpus(const PlacedNode& node, Faults& faults) {
     if (index < std::ssize(node.topology().gpus())) held.insert(node.topology().gpus()[index].id);
   }
   const std::size_t total = held.size();
-  for (const RunningProcess* process : node.activity->ranks) {
+  for (const RunningProcess* process : all_processes(*node.activity)) {
     for (const GpuId& id : process->open_gpus) held.erase(id);
   }
   if (held.empty()) return;
@@ -47,7 +57,8 @@ void check_unused_gpus(const PlacedNode& node, Faults& faults) {
   faults.add({.code = "gpus-unused",
               .message = fmt::format("no rank has opened {} of the job's {}:{}", held.size(),
                                      counted(total, "GPU"), ids),
-              .is_of_node = true});
+              .is_of_node = true,
+              .must_warn = node.activity->warns_of_waste});
 }
 
 bool has_remote_pages(const Placement& rank, const RunningProcess& process) {

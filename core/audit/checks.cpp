@@ -43,6 +43,7 @@ Severity severity_in_decision(const Fault& fault, Stage stage) {
 }
 
 Severity severity_in_audit(const Fault& fault, const Faults& now, const Faults& best) {
+  if (fault.must_warn) return Severity::warning;
   const bool is_avoidable = !fault.is_excused && best.extent(fault.code) < now.extent(fault.code);
   return is_avoidable && fault.code->warns_in.has(Stage::observed) ? Severity::warning
                                                                    : Severity::note;

@@ -54,6 +54,7 @@ struct Fault {
   bool is_excused = false;  ///< it is right for these ranks, or no placement could fix it
   bool is_slight = false;   ///< only an audit may make it a warning
   bool is_of_node = false;  ///< it counts although it names no rank
+  bool must_warn = false;   ///< the caller has asked for that
 };
 
 /// How bad a placement is in one respect. Less is better.

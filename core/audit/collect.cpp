@@ -41,20 +41,58 @@ JobReport assemble(std::vector<std::unique_ptr<AuditedNode>> by_rank,
   return report;
 }
 
+std::vector<Trial> trials_for(const Topology& topology, const std::vector<RankReport>& ranks,
+                              const AuditRequest& request) {
+  const auto [audit, reference] = audit_reports(topology, ranks, request);
+  std::vector<RankState> states(ranks.size());
+  std::ranges::transform(ranks, states.begin(), &RankReport::state);
+  return plan_trials(states, audit.plan.ranks, reference);
+}
+
+/// Collective. Only the first rank of each node has `trials`, and only rank 0 gets the result.
+std::optional<Measurement> measure_job(Communicator& job, Communicator& node, const RankState& own,
+                                       std::optional<std::vector<Trial>> trials,
+                                       const MeasureRank& measure) {
+  using Clock = std::chrono::system_clock;
+  // From then on the ranks keep time by the clock, since one that waits in MPI keeps a core busy.
+  const auto start_together = [&] {
+    const auto now = Clock::now() + std::chrono::milliseconds(200);
+    return Clock::time_point(
+        Clock::duration(std::ranges::max(all_gather(node, now.time_since_epoch().count()))));
+  };
+  auto ranks = gather(job, agree(job, [&] {
+                        const Trial trial = scatter(node, std::move(trials));
+                        RankMeasurement measured = measure(trial, start_together);
+                        const TrialBinding& bound = trial.bindings[as_bound];
+                        measured.rank = own.rank;
+                        measured.threads = static_cast<int>(bound.threads.size());
+                        measured.changes_binding = trial.changes_binding;
+                        if (!bound.ordinals.empty())
+                          measured.gpu_model = own.devices.gpus[bound.ordinals.front()].name;
+                        return measured;
+                      }));
+  return agree(job, [&] {
+    return ranks ? std::optional(judge_measurements(std::move(*ranks))) : std::nullopt;
+  });
+}
+
 }  // namespace
 
 std::optional<JobReport> collect_report(Communicator& job, const TopologySource& machine,
                                         const std::function<RankReport()>& observe,
-                                        AuditRequest request, const DrawNode& draw) {
+                                        AuditRequest request, const DrawNode& draw,
+                                        const MeasureRank& measure) {
   const std::unique_ptr<Communicator> node = job.split_by_node();
   if (node->size() < job.size()) request.several_nodes = true;
-  RankReport own = agree(job, observe);
+  const RankReport own = agree(job, observe);
 
   std::optional<Topology> topology;
+  std::optional<std::vector<Trial>> trials;
   const std::optional<AuditedNode> audited = agree(job, [&] {
-    return on_first_rank(*node, std::move(own), [&](const std::vector<RankReport>& ranks) {
+    return on_first_rank(*node, own, [&](const std::vector<RankReport>& ranks) {
       return in_context(ranks.front().state.process.host, [&] {
         topology = topology_to_audit(machine, ranks, request);
+        if (measure) trials = trials_for(*topology, ranks, request);
         return laid_out(*topology, ranks, request);
       });
     });
@@ -67,6 +105,10 @@ std::optional<JobReport> collect_report(Communicator& job, const TopologySource&
   agree(job, [&] {
     if (nodes) report = assemble(std::move(*nodes), drawing_ranks);
   });
+  if (measure) {
+    auto measurement = measure_job(job, *node, own.state, std::move(trials), measure);
+    if (report) report->measurement = std::move(measurement);
+  }
   if (!draw) return report;
 
   broadcast_into(job, drawing_ranks);

@@ -27,4 +27,15 @@ std::vector<Finding> FindingSet::sorted() && {
   return std::move(findings_);
 }
 
+std::string abridged(const std::vector<std::string>& names) {
+  const std::size_t shown = names.size() <= 4 ? names.size() : 3;
+  std::string text;
+  for (std::size_t at = 0; at < shown; ++at) {
+    if (at > 0) text += at + 1 == names.size() ? " and " : ", ";
+    text += names[at];
+  }
+  if (shown < names.size()) text += " and " + std::to_string(names.size() - shown) + " more";
+  return text;
+}
+
 }  // namespace rankfit

@@ -22,4 +22,7 @@ class FindingSet {
   std::map<std::tuple<std::string, Severity, std::string>, std::size_t> index_;
 };
 
+/// Names for a message: "a", "a and b", "a, b, c and 5 more".
+std::string abridged(const std::vector<std::string>& names);
+
 }  // namespace rankfit

@@ -19,6 +19,7 @@ enum class Stage {
   picked,    ///< the launcher did, and rankfit chose the GPUs and NICs
   observed,  ///< whoever it was, the ranks are running on them
   applied,   ///< a placement is being put to use
+  examined,  ///< the fault is a node's or a neighbour's, and no launch line fixes it
 };
 
 /// A change that may fix a finding. It is offered only once it has been tried.
@@ -73,6 +74,8 @@ inline constexpr auto finding_table = [] {
       {.code = "memory-remote", .warns_in = {observed}, .in_audit = {local_memory}},
       {.code = "nic-remote", .warns_in = {observed}, .in_audit = {set_ucx, set_ofi}},
       {.code = "gpu-nic-remote", .warns_in = {observed}, .in_audit = {set_ucx, set_ofi}},
+      {.code = "nic-uneven", .warns_in = {observed}, .in_audit = {set_ucx, set_ofi}},
+      {.code = "nic-slow", .warns_in = {observed}, .in_audit = {set_ucx, set_ofi}},
       {.code = "threads-throttled", .warns_in = {observed}, .in_audit = {thread_count}},
       {"cpu-quota"},
       {"idle-cores", {}, {cores_per_rank, no_pattern}},
@@ -109,6 +112,16 @@ inline constexpr auto finding_table = [] {
       {"other-launch"},
       {"process-ended"},
       {"process-unreadable"},
+      {"other-program"},
+      // From comparing nodes, launches and measurements.
+      {"node-differs", {examined}},
+      {"node-alone"},
+      {"driver-hangs", {examined}},
+      {"launches-share-core", {examined}},
+      {"launches-share-gpu", {examined}},
+      {"gpus-disagree", {examined}},
+      {"rank-slow", {examined}},
+      {"not-measured"},
   });
 }();
 
@@ -135,9 +148,9 @@ class Code {
 /// A finding that arises outside the checks of a placement.
 inline Finding finding_for(Code code, std::vector<int> ranks, std::string message,
                            std::vector<OptionSetting> advice = {}) {
-  const Severity severity = code->warns_in.has(Stage::applied) ? Severity::warning : Severity::note;
-  return {std::string(code->code), severity, std::move(ranks), std::move(message),
-          std::move(advice)};
+  const bool warns = code->warns_in.has(Stage::applied) || code->warns_in.has(Stage::examined);
+  return {std::string(code->code), warns ? Severity::warning : Severity::note, std::move(ranks),
+          std::move(message), std::move(advice)};
 }
 
 }  // namespace rankfit

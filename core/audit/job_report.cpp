@@ -23,6 +23,16 @@ std::vector<Finding> merge_findings(const JobReport& job) {
       for (const int local_rank : finding.ranks) ranks.push_back(node.ranks[local_rank]);
     }
   }
+  for (const Finding& finding : job.comparison.findings) {
+    // A job may well be meant to have nodes of several kinds.
+    if (finding.code == "node-alone") continue;
+    std::vector<int>& ranks = merged.ranks_of(finding);
+    for (const int node : finding.ranks)
+      ranks.insert(ranks.end(), job.nodes[node].ranks.begin(), job.nodes[node].ranks.end());
+  }
+  if (job.measurement) {
+    for (const Finding& finding : job.measurement->findings) merged.add(finding);
+  }
   return std::move(merged).sorted();
 }
 
@@ -52,9 +62,11 @@ JobSummary summarise(const JobReport& job) {
 }
 
 bool has_warning(const JobReport& job) {
-  return std::ranges::any_of(job.layouts, [](const NodeLayout& layout) {
-    return std::ranges::count(layout.findings, Severity::warning, &Finding::severity) > 0;
-  });
+  const auto warns = [](const std::vector<Finding>& findings) {
+    return std::ranges::count(findings, Severity::warning, &Finding::severity) > 0;
+  };
+  return std::ranges::any_of(job.layouts, warns, &NodeLayout::findings) ||
+         warns(job.comparison.findings) || (job.measurement && warns(job.measurement->findings));
 }
 
 void describe_launch(JobReport& job, const Launcher& launcher, const Environment& environment,
@@ -89,31 +101,6 @@ Plan plan_of(const NodeLayout& layout, const ShownNode& node) {
     for (int& rank : finding.ranks) rank = node.ranks[rank];
   }
   return plan;
-}
-
-JobReport report_running_job(const RunningJob& running, const Topology& machine,
-                             AuditRequest request, const DrawNode& draw) {
-  // The job's cpuset and quota count, and not the caller's.
-  MachineFacts facts = machine.facts();
-  facts.cpu_quota = running.cpu_quota;
-  CpuSet& allowed = facts.allowed.emplace();
-  ShownNode node{running.ranks.front().state.process.host};
-  for (const RankReport& rank : running.ranks) {
-    allowed |= rank.state.process.allowed;
-    node.ranks.push_back(rank.state.rank);
-  }
-  const Topology topology(std::move(facts));
-
-  const Launcher& launcher = running.launcher;
-  request.several_nodes =
-      launcher.world_size > launcher.local_size.value_or(std::ssize(running.ranks));
-  request.launcher = launcher.kind;
-  request.scheduler_gpus = slurm::job_gpus(running.environment);
-  JobReport job{.layouts = {lay_out_node(topology, running.ranks, request)}, .nodes = {node}};
-  std::vector<Finding>& findings = job.layouts.front().findings;
-  findings.insert(findings.end(), running.notes.begin(), running.notes.end());
-  if (draw) job.pictures[0] = draw(topology, job.layouts.front(), node);
-  return job;
 }
 
 }  // namespace rankfit

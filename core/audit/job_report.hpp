@@ -3,7 +3,9 @@
 #include <map>
 
 #include "core/audit/node_report.hpp"
+#include "core/compare/compare.hpp"
 #include "core/launch/launch_line.hpp"
+#include "core/measure/measurement.hpp"
 
 namespace rankfit {
 
@@ -23,6 +25,9 @@ struct JobReport {
   Relaunch relaunch;                             ///< but for what the nodes tell
   std::vector<OptionSetting> other_run_options;  ///< that the job had beside the placement options
   std::optional<int> job_ranks;  ///< how many the whole job has, if the report covers only one node
+  /// Of `nodes`, in their order; empty if they were not compared.
+  Comparison comparison;
+  std::optional<Measurement> measurement;
 
   /// The index of an equal layout, which is added if it is new.
   int intern(NodeLayout layout);
@@ -59,17 +64,5 @@ Plan plan_of(const NodeLayout& layout, const ShownNode& node);
 
 /// Draws one node's machine with its ranks. It is empty if no drawing is wanted.
 using DrawNode = std::function<std::string(const Topology&, const NodeLayout&, const ShownNode&)>;
-
-/// The ranks of a job on this node, as they were read from outside.
-struct RunningJob {
-  std::vector<RankReport> ranks;  ///< ascending; never empty
-  std::vector<Finding> notes;
-  Launcher launcher;
-  Environment environment;  ///< of its first rank
-  std::optional<double> cpu_quota;
-};
-
-JobReport report_running_job(const RunningJob& running, const Topology& machine,
-                             AuditRequest request, const DrawNode& draw = {});
 
 }  // namespace rankfit

@@ -43,6 +43,21 @@ std::string describe_nic_source(const Topology& topology, const RankReport& rank
                      rank.nic_source, in_quotes(rank.state.nics.front()));
 }
 
+/// How the rank's files and its driver disagree, or "".
+std::string disagreement_on_gpus(const RankReport& rank) {
+  if (!rank.gpus_by_files) return {};
+  const std::vector<GpuId>& by_files = *rank.gpus_by_files;
+  const std::vector<VisibleGpu>& by_driver = rank.state.devices.gpus;
+  const auto [filed, driven] = std::ranges::mismatch(by_files, by_driver, {}, &GpuId::pci,
+                                                     [](const auto& gpu) { return gpu.id.pci; });
+  if (filed == by_files.end() && driven == by_driver.end()) return {};
+  return fmt::format(
+      "ordinal {} is {} to the driver, and {} by the files that 'rankfit run' goes by; please "
+      "report this to rankfit's authors",
+      filed - by_files.begin(), driven == by_driver.end() ? "no GPU" : to_string(driven->id),
+      filed == by_files.end() ? "no GPU" : to_string(*filed));
+}
+
 std::vector<std::string> describe_sources(const Topology& topology,
                                           const std::vector<RankReport>& ranks,
                                           std::string_view machine_source) {
@@ -53,6 +68,8 @@ std::vector<std::string> describe_sources(const Topology& topology,
   std::set<std::string> answers;
   for (const RankReport& rank : ranks) {
     if (!rank.state.devices.detail.empty()) answers.insert("GPUs: " + rank.state.devices.detail);
+    if (rank.gpus_by_files && disagreement_on_gpus(rank).empty())
+      answers.insert("GPUs: the files agree with the driver on every ordinal");
     answers.insert(describe_nic_source(topology, rank));
   }
   lines.insert(lines.end(), answers.begin(), answers.end());
@@ -99,6 +116,11 @@ NodeLayout lay_out_node(const Topology& topology, const std::vector<RankReport>&
           ranks, rank, {}, [](const RankReport& one) { return one.state.rank; });
       rank = static_cast<int>(report - ranks.begin());
     }
+  }
+  for (int local = 0; const RankReport& rank : ranks) {
+    if (std::string words = disagreement_on_gpus(rank); !words.empty())
+      layout.findings.push_back(finding_for("gpus-disagree", {local}, std::move(words)));
+    ++local;
   }
   try_remedies(layout, ranks, reference);
   if (request.given->verbose)

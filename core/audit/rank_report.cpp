@@ -97,7 +97,9 @@ NodeAudit audit_reports(const Topology& topology, const std::vector<RankReport>&
   const Settings none(request.given.use());
   const AuditOptions options{request.several_nodes, none->placement,
                              request.launcher == LauncherKind::slurm};
-  NodeActivity activity{.scheduler_gpus = request.scheduler_gpus};
+  NodeActivity activity{.scheduler_gpus = request.scheduler_gpus,
+                        .neighbours = request.neighbours,
+                        .warns_of_waste = request.given->waste};
   for (const RankReport& rank : ranks) {
     if (rank.process) activity.ranks.push_back(&*rank.process);
   }

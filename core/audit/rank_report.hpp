@@ -20,6 +20,8 @@ struct RankReport {
   /// RANKFIT_PLACEMENT, whose options include the defaults that took effect.
   std::optional<std::string> placed_with;
   std::optional<RunningProcess> process;
+  /// What `run` would have taken the ordinals to be, if it would not have asked the driver too.
+  std::optional<std::vector<GpuId>> gpus_by_files;
 };
 
 /// The placement options that the caller gave, those with their built-in values too.
@@ -39,8 +41,9 @@ struct AuditRequest {
   DefaultSources defaults;
   bool several_nodes = false;
   LauncherKind launcher = LauncherKind::none;
-  std::vector<int> scheduler_gpus;  ///< as in NodeActivity
-  std::string machine_source;       ///< where the topology came from
+  std::vector<int> scheduler_gpus;                ///< as in NodeActivity
+  std::vector<const RunningProcess*> neighbours;  ///< likewise
+  std::string machine_source;                     ///< where the topology came from
 };
 
 /// The machine, with its links if they can matter to these ranks.

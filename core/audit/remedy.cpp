@@ -136,7 +136,11 @@ void try_remedies(NodeLayout& layout, const std::vector<RankReport>& ranks,
 }
 
 Remedy remedy_for(const JobReport& job, std::span<const Finding> findings) {
-  if (!has_warning(job)) return {};
+  const auto is_of_placement = [](const Finding& finding) {
+    return finding.severity == Severity::warning &&
+           finding_kind(finding.code).warns_in.has(Stage::observed);
+  };
+  if (std::ranges::none_of(findings, is_of_placement)) return {};
   const EnumSet<Advice> advice = advice_for(job, findings);
   Remedy remedy{.by_ranks = options_by_ranks(job, advice),
                 .keeps_cpus = any_node_has(job, CpuPolicy::keep)};

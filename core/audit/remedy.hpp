@@ -12,7 +12,7 @@ struct RunOptions {
 
 /// How to start a job so that it gets the placement that the audit compared it with.
 struct Remedy {
-  std::vector<RunOptions> by_ranks;  ///< empty if there is no warning
+  std::vector<RunOptions> by_ranks;  ///< empty if no warning is the placement's fault
   /// The whole launch line, in pieces, where one `rankfit run` serves all ranks.
   std::vector<std::string> line;
   bool keeps_cpus = false;  ///< the machine's description lets no CPUs be planned

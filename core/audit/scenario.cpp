@@ -12,7 +12,12 @@ JobReport report_scenario(std::span<const ScenarioNode> scenario, AuditRequest r
   JobReport job{.relaunch = {.launcher = LauncherKind::open_mpi, .program = {"PROGRAM"}}};
   const std::vector<OptionSetting> of_job = placement_given(request.given);
   int next_rank = 0;
+  std::vector<ExaminedNode> machines;
   for (const ScenarioNode& node : scenario) {
+    if (scenario.size() > 1) {
+      const ExaminedNode machine = examined({}, node.topology);
+      for (const std::string& host : node.hosts) machines.push_back({host, machine.traits});
+    }
     std::vector<RankReport> reports = node.ranks;
     for (int number = next_rank; RankReport & report : reports) {
       report.state.rank = number++;
@@ -30,6 +35,7 @@ JobReport report_scenario(std::span<const ScenarioNode> scenario, AuditRequest r
       }
     }
   }
+  job.comparison = compare_nodes(machines);
   return job;
 }
 

@@ -6,6 +6,7 @@
 #include <cereal/types/set.hpp>
 
 #include "core/audit/node_report.hpp"
+#include "core/measure/trial.hpp"
 #include "core/serialization.hpp"
 
 namespace rankfit {
@@ -29,7 +30,8 @@ void serialize(Archive& archive, Audit& audit) {
 
 template <class Archive>
 void serialize(Archive& archive, RankReport& report) {
-  archive(report.state, report.memory_policy, report.nic_source, report.asked, report.placed_with);
+  archive(report.state, report.memory_policy, report.nic_source, report.asked, report.placed_with,
+          report.gpus_by_files);
 }
 
 template <class Archive>
@@ -48,6 +50,21 @@ void serialize(Archive& archive, NodeLayout& layout) {
   archive(layout.ranks, layout.findings, layout.now, layout.best, layout.assumed_modulo,
           layout.cores, layout.cpus, layout.gpus, layout.sources, layout.cpu_policy,
           layout.oversubscribes, layout.reserved, layout.harmless, layout.nic_variables);
+}
+
+template <class Archive>
+void serialize(Archive& archive, TrialBinding& binding) {
+  archive(binding.threads, binding.ordinals, binding.drops_memory_policy);
+}
+
+template <class Archive>
+void serialize(Archive& archive, Trial& trial) {
+  archive(trial.bindings, trial.vendor, trial.node_ranks, trial.probes_gpus, trial.changes_binding);
+}
+
+template <class Archive>
+void serialize(Archive& archive, RankMeasurement& rank) {
+  archive(rank.rank, rank.threads, rank.gpu_model, rank.changes_binding, rank.rates, rank.notes);
 }
 
 }  // namespace rankfit

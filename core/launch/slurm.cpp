@@ -146,6 +146,16 @@ bool reaches_beyond_job(const CpuSet& allowed, const Environment& environment) {
   return allocated_cpus(environment).value_or(allowed.size()) < allowed.size();
 }
 
+std::optional<std::size_t> memory_bytes(const Environment& environment) {
+  const auto number = [&](const char* name) {
+    return parse_integer<std::size_t>(lookup(environment, name).value_or("")).value_or(0);
+  };
+  const std::size_t mebibytes = std::max(
+      {number("SLURM_MEM_PER_NODE"), number("SLURM_MEM_PER_CPU") * number("SLURM_CPUS_ON_NODE"),
+       number("SLURM_MEM_PER_GPU") * number("SLURM_GPUS_ON_NODE")});
+  return mebibytes == 0 ? std::nullopt : std::optional(mebibytes << 20);
+}
+
 std::vector<int> job_gpus(const Environment& environment) {
   std::vector<int> gpus = indexes_in(environment, "SLURM_JOB_GPUS");
   for (const int gpu : step_gpus(environment)) gpus.push_back(gpu);

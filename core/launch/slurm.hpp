@@ -28,6 +28,8 @@ JobOwner job_owner(const Environment& environment);
 std::optional<int> allocated_cpus(const Environment& environment);
 /// Whether `allowed` has more CPUs than Slurm gave the job, so that some may be other jobs'.
 bool reaches_beyond_job(const CpuSet& allowed, const Environment& environment);
+/// The memory that the job may use on this node, which Slurm may enforce without a cgroup.
+std::optional<std::size_t> memory_bytes(const Environment& environment);
 /// The node's indexes of the GPUs of the job and of its step.
 std::vector<int> job_gpus(const Environment& environment);
 /// The switches above this node, and its name: "spine0.leaf3.n17".

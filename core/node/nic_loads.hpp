@@ -18,12 +18,15 @@ class NicLoads {
   /// at most `highest_cost`.
   std::vector<int> add(const CostTable& costs, const Classes& ranks);
 
+  /// The offers that count as one device.
+  [[nodiscard]] const Classes& channels() const { return channels_; }
+
  private:
   [[nodiscard]] std::vector<int> channel_loads() const;
   void spread_over_cards(CostTable& costs, const Classes& ranks) const;
 
   Classes cards_;
-  Classes channels_;  // offers that count as one device
+  Classes channels_;
   std::vector<int> loads_;
 };
 

@@ -223,6 +223,11 @@ PlacedNic placed_nic(const Topology& topology, const CpuSet& cpus, const GpuLoca
           offer.port, std::move(names)};
 }
 
+NicNearness nearness_of(const Topology& topology, const CpuSet& cpus, const GpuLocations& gpus,
+                        const Nic& nic) {
+  return route_to(topology, cpus, gpus, nic).nearness;
+}
+
 void pick_nics(const NodeRequest& request, const NodeGpus& gpus, std::span<const Binding> bindings,
                std::span<Placement> ranks) {
   std::vector<NicOffer> offers = offered_nics(request.topology, request.options);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/node/decide.hpp"
+#include "topology/nic_nearness.hpp"
 
 namespace rankfit {
 
@@ -29,6 +30,10 @@ std::optional<NicOffer> find_nic(const Topology& topology, std::string_view name
 /// none.
 PlacedNic placed_nic(const Topology& topology, const CpuSet& cpus, const GpuLocations& gpus,
                      const NicOffer& offer);
+
+/// How near the NIC is to the nearest of `gpus`, or to `cpus` if there is none.
+NicNearness nearness_of(const Topology& topology, const CpuSet& cpus, const GpuLocations& gpus,
+                        const Nic& nic);
 
 /// Fills in the NICs of `ranks`, whose CPUs and GPUs are set: for each, those nearest to its GPUs
 /// (or CPUs), with loads as even as can be, then with the most bandwidth.

@@ -45,6 +45,14 @@ struct Options {
   std::string scenario;
   std::optional<int> pid;
   std::string job;
+  bool whole_node = false;
+
+  // Looking for faults.
+  std::string expect;
+  std::string shared_folder;
+  int driver_seconds = 20;
+  bool measure = false;
+  bool waste = false;
 
   // Starting a program.
   MemoryPolicy memory = MemoryPolicy::none;

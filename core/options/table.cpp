@@ -163,6 +163,20 @@ constexpr auto all_options = [] {
           "Audit the running job of this launcher, script or rank instead"),
       Row("job", "ID", {show}, plain<&O::job>,
           "Audit this scheduler job's ranks on this node instead"),
+      Row("node", "", {show}, plain<&O::whole_node>,
+          "Audit every job and step that is running on this node instead"),
+
+      // Looking for faults.
+      Row("measure", "", {show}, plain<&O::measure>,
+          "Measure memory and GPU copies, as the ranks are bound and as rankfit would bind them"),
+      Row("waste", "", {show}, plain<&O::waste>,
+          "Warn if a running job leaves a GPU or most of its cores unused"),
+      Row("expect", "SRC", {compare}, plain<&O::expect>,
+          "Compare with this good node, and not with the majority"),
+      Row("timeout", "N", {show, compare}, number<1, seconds_in_a_day, &O::driver_seconds>,
+          "Seconds after which a node's GPU driver counts as hung (default: 20)"),
+      Row("shared-folder", "DIR", {compare}, plain<&O::shared_folder>,
+          "Where a job's nodes meet without MPI (default: the current folder)"),
 
       // Starting a program.
       Row("farm", "N|auto", {run}, farm, "Plan the node for N tasks, and wait for a free slot")
@@ -303,6 +317,7 @@ constexpr auto all_options = [] {
       output_format(simulate, "table|json|yaml"),
       output_format(show, "table|json|yaml|svg"),
       output_format(topo, "table|json|yaml|svg"),
+      output_format(compare, "table|json|yaml"),
       Row("output", "FILE", {plan, order, simulate, topo}, plain<&O::output>,
           "Write the output to this file, which is replaced only on success")
           .with(&Option::letter, 'o')

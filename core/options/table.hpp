@@ -16,7 +16,19 @@ struct Options;
 
 /// Who takes an option: a command, or a program through the library.
 /// The prolog has only defaults, and `prolog_script` is the command line of `rankfit prolog`.
-enum class Use { plan, run, prolog, prolog_script, show, simulate, order, record, topo, library };
+enum class Use {
+  plan,
+  run,
+  prolog,
+  prolog_script,
+  show,
+  simulate,
+  order,
+  record,
+  topo,
+  compare,
+  library
+};
 
 /// Where a value comes from, weakest first.
 enum class Origin {

@@ -1,6 +1,6 @@
-#include <rankfit/collectives.hpp>
 #include <algorithm>
 #include <map>
+#include <rankfit/collectives.hpp>
 #include <rankfit/order.hpp>
 #include <rankfit/place.hpp>
 

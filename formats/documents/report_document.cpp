@@ -1,6 +1,7 @@
 #include "formats/documents/report_document.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "core/audit/remedy.hpp"
@@ -76,7 +77,59 @@ void write_sources(DocumentWriter& writer, const JobReport& job) {
   }
 }
 
+Document spread_document(const Spread& spread) {
+  const auto rounded = [](double rate) { return std::round(rate * 100) / 100; };
+  return {{"median", rounded(spread.median)},
+          {"low", rounded(spread.low)},
+          {"high", rounded(spread.high)}};
+}
+
+void write_measurement(DocumentWriter& writer, const Measurement& measurement) {
+  constexpr std::array probe_keys{"memory", "to_gpu", "from_gpu"};
+  const auto key_of = [&](Probe probe) { return probe_keys.at(static_cast<std::size_t>(probe)); };
+  writer.list("measured");
+  for (const MeasuredRate& rate : measurement.rates) {
+    writer.item({{"what", key_of(rate.probe)},
+                 {"of", rate.is_of_slowest_rank ? "slowest" : "mean"},
+                 {"bound", spread_document(rate.spreads[as_bound])},
+                 {"planned", spread_document(rate.spreads[as_planned])},
+                 {"gain", rate.gain ? Document(std::round(*rate.gain * 100) / 100) : Document()}});
+  }
+  writer.list("measured_ranks");
+  for (const RankMeasurement& rank : measurement.ranks) {
+    Document entry{{"rank", rank.rank}, {"threads", rank.threads}};
+    for (const Probe probe : all_probes) {
+      for (const BindingIndex binding : {as_bound, as_planned}) {
+        if (const Rounds& rounds = rank.rounds(probe, binding); !rounds.empty())
+          entry[key_of(probe)][binding == as_bound ? "bound" : "planned"] =
+              spread_document(spread_of(rounds));
+      }
+    }
+    writer.item(entry);
+  }
+}
+
 }  // namespace
+
+std::string report_document(const WholeNodeReport& node, std::string_view format) {
+  DocumentWriter writer(format);
+  writer.field("host", node.host);
+  Document findings = Document::array();
+  writer.list("launches");
+  for (const auto& [name, job] : node.launches) {
+    Document launch{{"name", name}};
+    launch.update(Document::parse(report_document(job, "json")));
+    launch.erase("schema");
+    for (const Document& finding : launch["findings"])
+      findings.emplace_back(finding)["launch"] = name;
+    writer.item(launch);
+  }
+  for (const Finding& note : node.notes)
+    findings.emplace_back(to_document(note))["launch"] = nullptr;
+  writer.list("findings");
+  for (const Document& finding : findings) writer.item(finding);
+  return std::move(writer).finish();
+}
 
 std::string report_document(const JobReport& job, std::string_view format) {
   const JobSummary summary = summarise(job);
@@ -99,6 +152,8 @@ std::string report_document(const JobReport& job, std::string_view format) {
   writer.list("run_options");
   for (const auto& [ranks, flags] : remedy.by_ranks)
     writer.item({{"ranks", ranks}, {"options", flags}});
+  writer.field("exclude", job.comparison.hosts_of(job.comparison.faulty_nodes()));
+  if (job.measurement) write_measurement(writer, *job.measurement);
   write_sources(writer, job);
   return std::move(writer).finish();
 }

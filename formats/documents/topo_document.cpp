@@ -120,6 +120,34 @@ void write_paths(const Topology& topology, DocumentWriter& out) {
   }
 }
 
+/// What is not known is left out.
+Document condition_entry(const NodeCondition& condition) {
+  const auto add = [](Document& entry, const char* key, const auto& value) {
+    if constexpr (requires { value.has_value(); }) {
+      if (value) entry[key] = *value;
+    } else if (value != std::decay_t<decltype(value)>()) {
+      entry[key] = value;
+    }
+  };
+  Document entry = Document::object();
+  add(entry, "cpu_model", condition.cpu_model);
+  add(entry, "memory_mebibytes", condition.memory_mebibytes);
+  add(entry, "driver_version", condition.driver_version);
+  add(entry, "driver_failure", condition.driver_failure);
+  add(entry, "iommu_translates", condition.iommu_translates);
+  add(entry, "has_peermem", condition.has_peermem);
+  add(entry, "closed_nics", condition.closed_nics);
+  for (const auto& [address, device] : condition.devices) {
+    Document item{{"pci", to_string(address)}};
+    add(item, "has_driver", device.has_driver);
+    add(item, "active_nvlinks", device.active_nvlinks);
+    add(item, "fabric_failed", device.fabric_failed);
+    add(item, "megatransfers", device.megatransfers);
+    entry["devices"].push_back(std::move(item));
+  }
+  return entry;
+}
+
 /// The rest of the machine, with which the document can be read back.
 void write_details(const Topology& topology, DocumentWriter& out) {
   const MachineFacts& facts = topology.facts();
@@ -141,6 +169,7 @@ void write_details(const Topology& topology, DocumentWriter& out) {
   for (const PciLocation& device : facts.unidentified_devices) out.item(place_entry(device));
   out.list("assumptions");
   for (const std::string& assumption : facts.assumptions) out.item(assumption);
+  out.field("condition", condition_entry(facts.condition));
 }
 
 }  // namespace

@@ -172,6 +172,29 @@ NumaNode read_node(const TopoValue& node) {
           node["nearest"].number_or_null(), node["kind"].word(MemoryKind::special, memory_word)};
 }
 
+NodeCondition read_condition(const TopoValue& entry) {
+  const auto take = [](const TopoValue& from, const char* key, auto& field, auto read) {
+    if (from.has(key)) field = std::invoke(read, from[key]);
+  };
+  NodeCondition condition;
+  take(entry, "cpu_model", condition.cpu_model, &TopoValue::text);
+  take(entry, "memory_mebibytes", condition.memory_mebibytes, &TopoValue::number);
+  take(entry, "driver_version", condition.driver_version, &TopoValue::text);
+  take(entry, "driver_failure", condition.driver_failure, &TopoValue::text);
+  take(entry, "iommu_translates", condition.iommu_translates, &TopoValue::flag);
+  take(entry, "has_peermem", condition.has_peermem, &TopoValue::flag);
+  take(entry, "closed_nics", condition.closed_nics, &TopoValue::number);
+  if (!entry.has("devices")) return condition;
+  for (const TopoValue& item : entry["devices"].list([](const TopoValue& one) { return one; })) {
+    DeviceCondition& device = condition.devices[item["pci"].address()];
+    take(item, "has_driver", device.has_driver, &TopoValue::flag);
+    take(item, "active_nvlinks", device.active_nvlinks, &TopoValue::number);
+    take(item, "fabric_failed", device.fabric_failed, &TopoValue::flag);
+    take(item, "megatransfers", device.megatransfers, &TopoValue::number);
+  }
+  return condition;
+}
+
 template <class Read>
 auto both_lists(const TopoValue& first, const TopoValue& second, Read read) {
   auto items = first.list(read);
@@ -236,6 +259,7 @@ MachineFacts read_topo_document(std::string_view json) {
       .assumptions = root["assumptions"].list(&TopoValue::text)};
   if (root.has("cpu_quota")) facts.cpu_quota = root["cpu_quota"].amount();
   if (root.has("nvlink_domain")) facts.nvlink_domain = to_lower(root["nvlink_domain"].text());
+  if (root.has("condition")) facts.condition = read_condition(root["condition"]);
 
   const Topology machine(facts);
   root["cores"].require_agreement(root["cores"].number() == std::ssize(machine.facts().cores),

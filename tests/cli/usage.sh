@@ -33,7 +33,7 @@ expect_exit 1 "File too large" with_small_files "${plan[@]}" --nodes 9 --format 
 expect_equal "$(cat "$work"/*)" before
 
 # The manual page and the completion know every option.
-for command in plan run show simulate topo; do
+for command in plan run show compare simulate topo; do
   for option in $("$RANKFIT" "$command" --help | sed -nE 's/^ {2,12}(-., *)?(--[a-z-]+).*/\2/p'); do
     grep -qF -- "${option//-/\\-}" "$RANKFIT_SOURCE/cli/rankfit.1" || fail "$option is not in the manual page"
   done

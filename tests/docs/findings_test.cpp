@@ -12,7 +12,7 @@ namespace rankfit::tests {
 namespace {
 
 std::string severity_cell(const FindingKind& kind) {
-  if (kind.warns_in.has(Stage::applied)) return "warning";
+  if (kind.warns_in.has(Stage::applied) || kind.warns_in.has(Stage::examined)) return "warning";
   std::string stages;
   if (kind.warns_in.has(Stage::planned)) add_item(stages, ", ", "plan");
   if (kind.warns_in.has(Stage::picked)) add_item(stages, ", ", "pick");

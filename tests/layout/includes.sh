@@ -15,7 +15,7 @@ declare -A may_use=(
   [bindings]="base topology transport core formats backends api bindings"
   [cli]="base topology transport core formats backends api cli"
 )
-adapters='include(/rankfit)?|communicator(/(mpi|socket|simulated))?|process(/fake)?'
+adapters='include(/rankfit)?|communicator(/(mpi|socket|folder|simulated))?|process(/fake)?'
 adapters+='|device_source(/(cuda|hip|nvml|procfs|live|fake))?'
 adapters+='|topology_source(/(sysfs|hwloc|nccl|nvml|preset|live|fake))?'
 system_headers='<(unistd\.h|fcntl\.h|dlfcn\.h|sched\.h|sys/.*|filesystem|fstream|iostream|cstdio|mpi\.h|hwloc\.h)>'

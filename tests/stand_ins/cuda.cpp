@@ -1,6 +1,6 @@
-// A libcuda.so.1 that has only the device queries. A partition is a MIG instance.
+// A libcuda.so.1 that has only the device queries and copies. A partition is a MIG instance.
 
-#include "tests/stand_ins/stand_in.hpp"
+#include "tests/stand_ins/copies.hpp"
 
 using namespace rankfit::stand_in;
 
@@ -59,6 +59,46 @@ RANKFIT_API int cuDeviceGetUuid(Uuid* uuid, int handle) {
 RANKFIT_API int cuDeviceGetUuid_v2(Uuid* uuid, int handle) {
   return about(visible(), handle,
                [&](const Device& device) { fill(*uuid, device.digits(device.partition)); });
+}
+
+/// A context points at its ordinal's entry.
+static std::array<char, 64> contexts;
+
+RANKFIT_API int cuDevicePrimaryCtxRetain(char** context, int handle) {
+  *context = &contexts.at(handle);
+  return Copies::use(visible().at(handle));
+}
+
+RANKFIT_API int cuCtxSetCurrent(const char* context) {
+  return Copies::use(visible().at(context - contexts.data()));
+}
+
+RANKFIT_API int cuMemGetInfo_v2(std::size_t* free, std::size_t* total) {
+  return Copies::get_memory(free, total);
+}
+
+RANKFIT_API int cuMemAlloc_v2(unsigned long long* address, std::size_t) {
+  *address = 1;
+  return success;
+}
+
+RANKFIT_API int cuMemHostAlloc(void** address, std::size_t bytes, unsigned) {
+  return copies.allocate_on_host(address, bytes);
+}
+
+RANKFIT_API int cuMemcpyHtoD_v2(unsigned long long, const void* from, std::size_t bytes) {
+  return copies.copy(from, bytes);
+}
+
+RANKFIT_API int cuMemcpyDtoH_v2(void* to, unsigned long long, std::size_t bytes) {
+  return copies.copy(to, bytes);
+}
+
+RANKFIT_API int cuMemFree_v2(unsigned long long) { return success; }
+
+RANKFIT_API int cuMemFreeHost(void* address) {
+  std::free(address);
+  return success;
 }
 }
 // NOLINTEND(readability-identifier-naming)

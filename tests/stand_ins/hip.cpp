@@ -1,7 +1,7 @@
-// A libamdhip64 that has only the device queries. As in CPX mode, partitions share their GPU's UUID
-// and have their number as the PCI function.
+// A libamdhip64 that has only the device queries and copies. As in CPX mode, partitions share their
+// GPU's UUID and have their number as the PCI function.
 
-#include "tests/stand_ins/stand_in.hpp"
+#include "tests/stand_ins/copies.hpp"
 
 using namespace rankfit::stand_in;
 
@@ -47,6 +47,34 @@ RANKFIT_API int hipDeviceGetPCIBusId(char* text, int length, int handle) {
 RANKFIT_API int hipDeviceGetUuid(Uuid* uuid, int handle) {
   return about(visible(), handle,
                [&](const Device& device) { device.uuid.copy(uuid->data(), uuid->size(), 4); });
+}
+
+RANKFIT_API int hipSetDevice(int ordinal) { return Copies::use(visible().at(ordinal)); }
+
+RANKFIT_API int hipMemGetInfo(std::size_t* free, std::size_t* total) {
+  return Copies::get_memory(free, total);
+}
+
+RANKFIT_API int hipMalloc(void** address, std::size_t) {
+  *address = &copies;
+  return success;
+}
+
+RANKFIT_API int hipHostMalloc(void** address, std::size_t bytes, unsigned) {
+  return copies.allocate_on_host(address, bytes);
+}
+
+RANKFIT_API int hipMemcpyHtoD(void*, const void* from, std::size_t bytes) {
+  return copies.copy(from, bytes);
+}
+
+RANKFIT_API int hipMemcpyDtoH(void* to, void*, std::size_t bytes) { return copies.copy(to, bytes); }
+
+RANKFIT_API int hipFree(void*) { return success; }
+
+RANKFIT_API int hipHostFree(void* address) {
+  std::free(address);
+  return success;
 }
 }
 // NOLINTEND(readability-identifier-naming)

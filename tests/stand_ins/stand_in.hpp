@@ -4,9 +4,11 @@
 //   STAND_IN_GPUS     PCI addresses in the driver's own order, with "/k" for a partition
 //   STAND_IN_FAILURE  the error code that starting the driver gives
 //   STAND_IN_LOG      a file that gains a line each time the driver is started
+//   STAND_IN_HANG     if it is set, starting the driver never returns
 // They use none of rankfit's code for the visibility variables, so that each checks the other.
 
 #include <rankfit/export.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -75,6 +77,7 @@ inline int start(const std::vector<Device>& visible) {
       std::fclose(log);
     }
   }
+  while (std::getenv("STAND_IN_HANG") != nullptr) ::pause();
   const char* const failure = std::getenv("STAND_IN_FAILURE");
   const int code = parse_integer(failure != nullptr ? failure : "").value_or(success);
   return code == success && visible.empty() ? no_device : code;

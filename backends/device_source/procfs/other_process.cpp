@@ -14,28 +14,28 @@
 namespace rankfit {
 namespace {
 
-/// The machine's GPUs as a Slurm step's device cgroup leaves them, if its variable shows that they
-/// have been renumbered.
-std::vector<Gpu> gpus_of_step(const Topology& machine, const Environment& environment,
-                              std::string_view list) {
-  const std::vector<int> granted = slurm::step_gpus(environment);
-  const bool is_renumbered = std::ranges::any_of(split(list, ','), [&](std::string_view entry) {
-    return parse_integer(entry) && std::ranges::count(granted, *parse_integer(entry)) == 0;
-  });
+/// A batch script has only its job's.
+std::vector<int> granted_gpus(const Environment& environment) {
+  const std::vector<int> of_step = slurm::step_gpus(environment);
+  return of_step.empty() ? slurm::job_gpus(environment) : of_step;
+}
+
+/// The machine's GPUs as a Slurm step's device cgroup leaves them.
+std::vector<Gpu> gpus_of_step(const Topology& machine, const Environment& environment) {
   std::vector<Gpu> gpus;
-  for (const int index : granted) {
+  for (const int index : granted_gpus(environment)) {
     if (index < std::ssize(machine.gpus())) gpus.push_back(machine.gpus()[index]);
   }
-  return is_renumbered && !gpus.empty() ? gpus : machine.gpus();
+  return gpus.empty() ? machine.gpus() : gpus;
 }
 
 VisibleGpu as_visible(const Gpu& gpu) { return {gpu.id, gpu.vendor, gpu.name, gpu.uuid}; }
 
 /// The files alone would leave the order to the driver, which must not be started here.
-std::vector<VisibleGpu> nvidia_in_pci_order(const Topology& machine,
-                                            const Environment& environment) {
+std::vector<VisibleGpu> nvidia_in_pci_order(const Topology& machine, const Environment& environment,
+                                            bool is_renumbered) {
   const auto list = lookup(environment, "CUDA_VISIBLE_DEVICES");
-  const std::vector<Gpu> gpus = gpus_of_step(machine, environment, list.value_or(""));
+  const std::vector<Gpu> gpus = is_renumbered ? gpus_of_step(machine, environment) : machine.gpus();
   std::vector<int> chosen(gpus.size());
   std::iota(chosen.begin(), chosen.end(), 0);
   if (list) {
@@ -76,13 +76,32 @@ std::vector<GpuId> gpus_behind(const sysfs::Tree& root, const Topology& machine,
   return {open.begin(), open.end()};
 }
 
+bool shows_renumbered_gpus(const Environment& environment) {
+  const std::vector<int> granted = granted_gpus(environment);
+  const std::string_view list = lookup(environment, "CUDA_VISIBLE_DEVICES").value_or("");
+  return std::ranges::any_of(split(list, ','), [&](std::string_view entry) {
+    return parse_integer(entry) && std::ranges::count(granted, *parse_integer(entry)) == 0;
+  });
+}
+
+bool may_hold_gpus(const Environment& environment) {
+  if (!slurm::job_id(environment) || !slurm::job_gpus(environment).empty()) return true;
+  return std::ranges::any_of(std::array{"CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES",
+                                        "HIP_VISIBLE_DEVICES", "ZE_AFFINITY_MASK"},
+                             [&](const char* name) {
+                               const std::string_view list = lookup(environment, name).value_or("");
+                               return !list.empty() && list != "NoDevFiles";
+                             });
+}
+
 VisibleGpus gpus_seen_with(const std::string& root, const Topology& machine,
-                           const Environment& environment, const std::vector<GpuId>& used) {
+                           const Environment& environment, bool is_renumbered,
+                           const std::vector<GpuId>& used) {
   VisibleGpus visible{.detail = "from each rank's variables and open files"};
   if (machine.gpus().empty()) return visible;
   const Vendor vendor = machine.gpus().front().vendor;
   if (vendor == Vendor::nvidia) {
-    visible.gpus = nvidia_in_pci_order(machine, environment);
+    visible.gpus = nvidia_in_pci_order(machine, environment, is_renumbered);
   } else {
     const MachineFiles files(root, environment);
     visible.gpus =

@@ -90,6 +90,17 @@ std::vector<NumaNode> read_nodes(const Loaded& machine) {
   return nodes;
 }
 
+/// hwloc puts HBM and the like beside CPUs that Linux does not give them, so they are left out.
+int memory_mebibytes(const Loaded& machine, const std::vector<NumaNode>& nodes) {
+  hwloc_uint64_t total = 0;
+  hwloc_obj_t at = machine.first(HWLOC_TYPE_DEPTH_NUMANODE);
+  for (const NumaNode& node : nodes) {
+    if (!node.cpus.empty() && node.memory == MemoryKind::ordinary) total += at->total_memory >> 20;
+    at = at->next_cousin;
+  }
+  return total < 1U << 30 ? static_cast<int>(total) : 0;
+}
+
 CpuSet read_efficiency_cpus(const Loaded& machine) {
   CpuSet atoms;
   std::map<int, CpuSet> by_speed;
@@ -140,8 +151,11 @@ MachineFacts read_objects(const Loaded& machine) {
     std::vector<CpuSet>* level = level_of(at->type, facts);
     for (; level != nullptr && at != nullptr; at = at->next_cousin) {
       level->push_back(machine.cpus(at->cpuset));
+      if (at->type == HWLOC_OBJ_PACKAGE)
+        facts.condition.cpu_model = printable(trim(info(at, "CPUModel")));
     }
   }
+  facts.condition.memory_mebibytes = memory_mebibytes(machine, facts.numa_nodes);
   return facts;
 }
 

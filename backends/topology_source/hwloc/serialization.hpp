@@ -69,7 +69,8 @@ void serialize(Archive& archive, MachineFacts& facts) {
   archive(facts.name, facts.cpus, facts.allowed, facts.cores, facts.packages, facts.l1_caches,
           facts.l2_caches, facts.l3_caches, facts.efficiency_cpus, facts.numa_nodes, facts.gpus,
           facts.nics, facts.notes, facts.gpu_links, facts.switch_links, facts.isolated_cpus,
-          facts.other_accelerators, facts.unidentified_devices);
+          facts.other_accelerators, facts.unidentified_devices, facts.condition.cpu_model,
+          facts.condition.memory_mebibytes);
 }
 
 namespace hwloc {

@@ -74,7 +74,8 @@ MachineFacts LinuxMachine::live(Links links, const std::optional<HintFile>& give
   try {
     const sysfs::Tree tree("/", recording_);
     facts = sysfs::read_machine(tree, scan_);
-    if (links == Links::read) sysfs::read_links(tree, facts);
+    if (links != Links::skip) sysfs::read_links(tree, facts);
+    if (links == Links::read_with_condition) sysfs::read_condition(tree, facts);
     const auto ask = [&] {
       sysfs::DataDirectPairs pairs = ask_mlx5_for_data_direct();
       record(sysfs::data_direct_file, sysfs::data_direct_text(pairs));
@@ -94,7 +95,7 @@ MachineFacts LinuxMachine::live(Links links, const std::optional<HintFile>& give
     const std::string path = is_named ? named : fmt::format("/{}", default_hints);
     if (is_named || file_exists(path)) apply_found(path, facts);
   }
-  if (links == Links::read) {
+  if (links != Links::skip) {
     read_nvml_links(facts);
     record(sysfs::nvlinks_file, sysfs::nvlinks_text(facts));
   }
@@ -105,6 +106,7 @@ MachineFacts LinuxMachine::saved(const std::string& folder) const {
   const sysfs::Tree tree(folder, recording_);
   MachineFacts facts = sysfs::read_machine(tree);
   sysfs::read_links(tree, facts);
+  sysfs::read_condition(tree, facts);
   sysfs::read_data_direct(tree, [&] { return sysfs::captured_data_direct(tree); }, facts);
   const std::string given = fmt::format("{}/{}", folder, given_hints);
   const std::string found = fmt::format("{}/{}", folder, default_hints);

@@ -10,8 +10,8 @@
 namespace rankfit {
 
 /// Whether to read the links between this machine's GPUs, which starts NVML and takes many files of
-/// KFD. The links of any other source are always read.
-enum class Links { skip, read };
+/// KFD, and whether to read its NodeCondition too. Any other source is always read whole.
+enum class Links { skip, read, read_with_condition };
 
 /// An NCCL file that says where a machine's devices sit.
 struct HintFile {

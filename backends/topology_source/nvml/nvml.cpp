@@ -89,9 +89,11 @@ void add_links_of(const NvmlSession& nvml, NvmlDevice device, const Gpu& gpu,
   const GpuId id{gpu.id.pci};
   std::map<PciAddress, GpuLink> direct;
   SwitchLink switched{id};
+  int& active_links = facts.condition.devices[id.pci].active_nvlinks.emplace();
   for (unsigned link = 0; link < nvml_most_links; ++link) {
     unsigned active = 0;
     if (!nvml.ask(Nvml::link_state, device, link, &active) || active == 0) continue;
+    ++active_links;
     const int mbps = rate_of_link(nvml, device, link, gpu);
     const auto remote = remote_address(nvml, device, link);
     if (remote && gpus.contains(*remote)) {
@@ -113,13 +115,19 @@ bool is_in_mig_mode(const NvmlSession& nvml, NvmlDevice device) {
   return nvml.ask(Nvml::mig_mode, device, &current, &pending) && current == nvml_mig_enabled;
 }
 
-/// Unrelated racks have the same clique, so only both parts together name a domain.
-std::optional<std::string> domain_of(const NvmlSession& nvml, NvmlDevice device) {
+/// Nothing unless the GPU has finished its attempt to join a fabric.
+std::optional<NvmlFabricInfo> completed_fabric(const NvmlSession& nvml, NvmlDevice device) {
   NvmlFabricInfo fabric;
-  if (!nvml.ask(Nvml::fabric, device, &fabric) || fabric.state != nvml_fabric_completed ||
-      fabric.status != runtime_success || fabric.cluster_uuid == RuntimeUuid())
+  if (!nvml.ask(Nvml::fabric, device, &fabric) || fabric.state != nvml_fabric_completed)
     return std::nullopt;
-  return fmt::format("{}.{}", dashed_hex(fabric.cluster_uuid), fabric.clique);
+  return fabric;
+}
+
+/// Unrelated racks have the same clique, so only both parts together name a domain.
+std::optional<std::string> domain_of(const std::optional<NvmlFabricInfo>& fabric) {
+  if (!fabric || fabric->status != runtime_success || fabric->cluster_uuid == RuntimeUuid())
+    return std::nullopt;
+  return fmt::format("{}.{}", dashed_hex(fabric->cluster_uuid), fabric->clique);
 }
 
 /// `domains` has the answers of all the GPUs that NVML shows.
@@ -160,7 +168,10 @@ void read_nvml_links(MachineFacts& facts, const std::string& library) {
       NvmlDevice device = nullptr;
       if (nvml.ask(Nvml::handle, to_string(address).c_str(), &device)) {
         add_links_of(nvml, device, *gpu, gpus, facts);
-        domains.insert(domain_of(nvml, device));
+        const auto fabric = completed_fabric(nvml, device);
+        domains.insert(domain_of(fabric));
+        facts.condition.devices[address].fabric_failed =
+            fabric && fabric->status != runtime_success;
         if (!gpu->mig && is_in_mig_mode(nvml, device)) without_instances.push_back(address);
       } else {
         facts.notes.push_back(
@@ -170,6 +181,7 @@ void read_nvml_links(MachineFacts& facts, const std::string& library) {
     set_domain(domains, *gpus.begin()->second, facts);
   } catch (const Error& error) {
     note(error.what());
+    facts.condition.driver_failure = error.what();
   }
   for (const PciAddress& address : without_instances) set_aside_empty_mig_gpu(address, facts);
 }

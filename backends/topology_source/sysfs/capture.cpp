@@ -34,6 +34,7 @@ class Anonymiser {
     if (path.ends_with("/information")) return nvidia_information(text);
     if (path.ends_with("/properties")) return kfd_properties(text);
     if (path == "proc/mounts" || path == "proc/self/mountinfo") return cgroup_mounts(text);
+    if (path == "proc/cpuinfo") return only(text, {"model name", "CPU implementer", "CPU part"});
     if (path.ends_with(".xml")) return without_identifiers(text);
     return text + '\n';
   }

@@ -87,13 +87,29 @@ std::optional<double> quota_in(const Tree& tree, const std::string& folder, bool
   return static_cast<double>(*time) / *period;
 }
 
-std::optional<double> tightest_quota(const Tree& tree, const std::string& mount, std::string below,
-                                     bool v1) {
-  std::optional<double> tightest;
+std::optional<std::size_t> free_memory_in(const Tree& tree, const std::string& folder, bool v1) {
+  const auto bytes = [&](const char* file) {
+    return parse_integer<std::size_t>(tree.text(folder + file).value_or("")).value_or(SIZE_MAX);
+  };
+  const std::size_t limit =
+      v1 ? bytes("/memory.limit_in_bytes") : std::min(bytes("/memory.max"), bytes("/memory.high"));
+  if (limit == SIZE_MAX) return std::nullopt;
+  const std::string use = tree.text(folder + "/memory.stat").value_or("");
+  std::size_t used = 0;
+  for (const char* key : {v1 ? "total_rss" : "anon", v1 ? "total_shmem" : "shmem"})
+    used += parse_integer<std::size_t>(field(use, key)).value_or(0);
+  return limit - std::min(limit, used);
+}
+
+/// The least that `limit_in` finds in a group and its ancestors.
+template <class Limit>
+auto tightest(Limit limit_in, const Tree& tree, const std::string& mount, std::string below,
+              bool v1) {
+  decltype(limit_in(tree, mount, v1)) least;
   for (;; below.erase(below.rfind('/'))) {
-    const std::optional<double> quota = quota_in(tree, mount + below, v1);
-    if (quota && (!tightest || *quota < *tightest)) tightest = quota;
-    if (below.empty()) return tightest;
+    const auto limit = limit_in(tree, mount + below, v1);
+    if (limit && (!least || *limit < *least)) least = limit;
+    if (below.empty()) return least;
   }
 }
 
@@ -106,12 +122,24 @@ std::optional<double> cgroup_quota(const Tree& tree, const std::string& process)
 
   // A container that mounts only its own group has that at the top, where the search ends.
   const std::string usual = group->v1 ? "sys/fs/cgroup/cpu" : "sys/fs/cgroup";
-  if (const auto quota = tightest_quota(tree, usual, *path, group->v1)) return quota;
+  if (const auto quota = tightest(quota_in, tree, usual, *path, group->v1)) return quota;
   if (tree.text(usual + (group->v1 ? "/cpu.cfs_period_us" : "/cgroup.controllers")))
     return std::nullopt;
   for (const Mount& mount : mounts_with("cpu", tree)) {
     if (mount.v1 == group->v1 && (*path + '/').starts_with(mount.group + '/'))
-      return tightest_quota(tree, mount.folder, path->substr(mount.group.size()), mount.v1);
+      return tightest(quota_in, tree, mount.folder, path->substr(mount.group.size()), mount.v1);
+  }
+  return std::nullopt;
+}
+
+std::optional<std::size_t> cgroup_free_memory(const Tree& tree) {
+  const auto group = group_with("memory", tree.text("proc/self/cgroup").value_or(""));
+  const auto path = group ? below_root(group->path) : std::nullopt;
+  if (!group || !path) return std::nullopt;
+  for (const Mount& mount : mounts_with("memory", tree)) {
+    if (mount.v1 == group->v1 && (*path + '/').starts_with(mount.group + '/'))
+      return tightest(free_memory_in, tree, mount.folder, path->substr(mount.group.size()),
+                      mount.v1);
   }
   return std::nullopt;
 }

@@ -12,4 +12,8 @@ std::optional<CpuSet> cgroup_cpus(const Tree& tree);
 /// `process` is its folder in proc/.
 std::optional<double> cgroup_quota(const Tree& tree, const std::string& process = "self");
 
+/// The bytes that this process's cgroup and its ancestors still allow, if one has a limit. Cached
+/// files count as free.
+std::optional<std::size_t> cgroup_free_memory(const Tree& tree);
+
 }  // namespace rankfit::sysfs

@@ -70,6 +70,7 @@ void read_devices(const Tree& tree, const std::vector<PciDevice>& devices, Machi
         facts.nics.push_back(*std::move(nic));
       } else {
         add_item(closed_nics, ", ", nic->name);
+        ++facts.condition.closed_nics;
       }
     }
   }

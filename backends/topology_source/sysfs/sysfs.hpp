@@ -14,9 +14,13 @@ MachineFacts read_machine(const Tree& tree, PciScan* scan = nullptr);
 /// Adds the xGMI links that KFD lists.
 void read_links(const Tree& tree, MachineFacts& facts);
 
+/// Fills in what files tell of `facts.condition`.
+void read_condition(const Tree& tree, MachineFacts& facts);
+
 /// No file of Linux has NVLinks, so a capture keeps them in one of its own. Each line has a GPU,
 /// another GPU or "nvswitch", the MB/s and the number of links; or it has a GPU and "mig-mode";
-/// or "domain" and the node's NVLink domain.
+/// or a GPU, "active" and its number of active links; or a GPU and "fabric-failed"; or "domain"
+/// and the node's NVLink domain; or "failure" and why NVML did not start.
 inline constexpr const char* nvlinks_file = "nvlinks.txt";
 std::string nvlinks_text(const MachineFacts& facts);
 void read_captured_nvlinks(const Tree& tree, MachineFacts& facts);

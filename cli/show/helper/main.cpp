@@ -1,5 +1,5 @@
-// The part of `rankfit show` that links MPI and OpenMP. The command starts it, and gives its own
-// path as the first argument.
+// The part of `rankfit show` and `rankfit compare` that links MPI and OpenMP. The command starts
+// it, and gives its own path as the first argument.
 
 #include <functional>
 #include <rankfit/mpi.hpp>
@@ -9,6 +9,7 @@
 #include "base/fail.hpp"
 #include "base/posix/files.hpp"
 #include "base/posix/process_environment.hpp"
+#include "cli/compare/command.hpp"
 #include "cli/output/terminal.hpp"
 #include "cli/parser/parser.hpp"
 #include "cli/show/command.hpp"
@@ -26,28 +27,45 @@ void pass_on(std::string_view written) {
   write_all(STDERR_FILENO, without_cray_report(written), "the output of MPI");
 }
 
-int inspect_world(Inspection& inspection) {
-  const std::unique_ptr<Communicator> world = mpi_communicator(MPI_COMM_WORLD);
-  // An MPI that does not find its launcher makes each rank a job of its own.
-  if (inspection.rank.launcher.world_size.value_or(world->size()) != world->size())
-    return inspect_own_node(inspection);
-  inspection.rank.number = world->rank();
-  inspection.rank.has_joined_mpi = world->size() >= inspection.rank.launcher.local_size;
-  return inspect(*world, inspection);
-}
-
-int inspect_over_mpi(Inspection& inspection) {
+/// Runs `work` between MPI_Init and MPI_Finalize, with what the former wrote. It gets no
+/// Communicator from an MPI that does not find its launcher, and makes each rank a job of its own.
+int with_mpi(const Launcher& launcher,
+             const std::function<int(Communicator* world, std::string written)>& work) {
   OutputCapture trap;
   int started = MPI_SUCCESS;
-  inspection.rank.written_by_mpi_init = trap.capture(STDERR_FILENO, [&] {
+  std::string written = trap.capture(STDERR_FILENO, [&] {
     int provided = 0;
     started = MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
   });
-  pass_on(inspection.rank.written_by_mpi_init);
+  pass_on(written);
   if (started != MPI_SUCCESS) fail(ErrorKind::transport, "MPI_Init failed with error {}", started);
-  const int status = inspect_world(inspection);
+  std::unique_ptr<Communicator> world = mpi_communicator(MPI_COMM_WORLD);
+  const bool is_whole = launcher.world_size.value_or(world->size()) == world->size();
+  const int status = work(is_whole ? world.get() : nullptr, std::move(written));
+  world.reset();
   pass_on(trap.capture(STDOUT_FILENO, [] { MPI_Finalize(); }));
   return status;
+}
+
+int inspect_over_mpi(Inspection& inspection) {
+  api::AuditedRank& rank = inspection.rank;
+  return with_mpi(rank.launcher, [&](Communicator* world, std::string written) {
+    rank.written_by_mpi_init = std::move(written);
+    if (world == nullptr) return inspect_own_node(inspection);
+    rank.number = world->rank();
+    rank.has_joined_mpi = world->size() >= rank.launcher.local_size;
+    return inspect(*world, inspection);
+  });
+}
+
+int compare_nodes_of_job(const std::string& command, const Settings& given) {
+  const Launcher launcher = live_launcher();
+  const auto compare = [&](Communicator* world, const std::string& /*written*/) {
+    return compare_own_job(world, given, launcher, command);
+  };
+  return can_start_mpi(mpi::loaded_release(), launcher.kind, process_environment())
+             ? with_mpi(launcher, compare)
+             : compare(nullptr, {});
 }
 
 int show_job(const std::string& command, const Settings& given) {
@@ -73,6 +91,8 @@ int main(int argc, char** argv) {
                                print(rankfit::mpi::loaded_release());
                                return 0;
                              }};
-  return run_command_line({show_command_running(std::bind_front(show_job, argv[0])), name_library},
-                          argc, argv);
+  return run_command_line(
+      {show_command_running(std::bind_front(show_job, argv[0])),
+       compare_command_running(std::bind_front(compare_nodes_of_job, argv[0])), name_library},
+      argc, argv);
 }

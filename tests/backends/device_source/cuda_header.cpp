@@ -20,6 +20,18 @@ static_assert(std::is_same_v<decltype(cuDeviceGetPCIBusId), CudaCalls::GetText>)
 static_assert(std::is_same_v<decltype(cuDeviceGetUuid), CudaCalls::GetUuid>);
 static_assert(std::is_same_v<decltype(cuDeviceGetUuid_v2), CudaCalls::GetUuid>);
 
+using CudaCopies = CopyCalls<CUresult, CUdeviceptr, CUcontext>;
+static_assert(std::is_same_v<CUdeviceptr, unsigned long long>);
+static_assert(std::is_same_v<decltype(cuDevicePrimaryCtxRetain), CudaCopies::RetainContext>);
+static_assert(std::is_same_v<decltype(cuCtxSetCurrent), CudaCopies::SetContext>);
+static_assert(std::is_same_v<decltype(cuMemGetInfo_v2), CudaCopies::GetMemory>);
+static_assert(std::is_same_v<decltype(cuMemAlloc_v2), CudaCopies::Allocate>);
+static_assert(std::is_same_v<decltype(cuMemHostAlloc), CudaCopies::AllocateOnHost>);
+static_assert(std::is_same_v<decltype(cuMemcpyHtoD_v2), CudaCopies::CopyToGpu>);
+static_assert(std::is_same_v<decltype(cuMemcpyDtoH_v2), CudaCopies::CopyFromGpu>);
+static_assert(std::is_same_v<decltype(cuMemFree_v2), CudaCopies::Free>);
+static_assert(std::is_same_v<decltype(cuMemFreeHost), CudaCopies::FreeOnHost>);
+
 static_assert(runtime_success == CUDA_SUCCESS);
 static_assert(runtime_no_device == CUDA_ERROR_NO_DEVICE);
 static_assert(cuda_stub_library == CUDA_ERROR_STUB_LIBRARY);

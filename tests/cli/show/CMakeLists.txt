@@ -10,6 +10,8 @@ add_executable(busy_rank busy.c)
 target_link_libraries(busy_rank PRIVATE Threads::Threads)
 target_compile_definitions(busy_rank PRIVATE _GNU_SOURCE)
 rankfit_add_test(show.outside COMMAND ${here}/outside.sh $<TARGET_FILE:busy_rank>)
+rankfit_add_test(show.measure
+  COMMAND ${here}/measure.sh $<TARGET_FILE_DIR:stand_in_cuda> $<TARGET_FILE_DIR:stand_in_hip>)
 if(NOT RANKFIT_WITH_MPI)
   rankfit_add_test(show.alone COMMAND rankfit_command show)
   set_tests_properties(show.alone PROPERTIES PASS_REGULAR_EXPRESSION "1 rank on 1 node")

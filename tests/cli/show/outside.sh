@@ -1,5 +1,5 @@
 #!/bin/bash
-# outside.sh BUSY-PROGRAM: `rankfit show --pid` and `--job` on jobs that this script starts.
+# outside.sh BUSY-PROGRAM: `rankfit show --pid`, `--job` and `--node` on jobs that this script starts.
 # shellcheck source=tests/cli/show/lib.sh
 source "$RANKFIT_SOURCE/tests/cli/show/lib.sh"
 hash mpiexec.mpich || skip "this test needs MPICH's launcher"
@@ -31,5 +31,21 @@ expect_in "$table" "2 ranks on 1 node, 4 busy threads"
 expect_in "$table" "mpiexec -n 2 "
 expect_equal "$(taskset -pc "$(head -1 ready)" | sed 's/.*: //')" "$first"
 
+launch=$("$RANKFIT" show --node --format json | jq -c ".launches[] | select(.name | endswith(\"in job $$.server\"))")
+expect_equal "$(jq -c "$summary" <<<"$launch")" "$wanted"
+
+# A script's busy programs are its ranks, and the others are named.
+printf '#!/bin/bash\nfor _ in 1 2; do taskset -c %s %q 1 >>ready & done\n%q 0 >>ready\n' "$first" "$1" "$1" >several
+bash several &
+for _ in {1..300}; do
+  (($(wc -l <ready) == 5)) || sleep 0.1
+done
+table=$("$RANKFIT" show --pid $! --check) && fail "$table"
+expect_in "$table" "warning shared-core, ranks 0-1"
+expect_in "$table" "note other-program: busy_rank (pid "
+expect_exit 1 "warning cores-unused" "$RANKFIT" show --pid "$(tail -1 ready)" --check --waste
+
+expect_exit 2 "so give --pid, --job or --node" "$RANKFIT" show --waste
+expect_exit 2 "--measure needs ranks of its own" "$RANKFIT" show --node --measure
 expect_exit 2 "has no process on" "$RANKFIT" show --job "absent-$$"
 expect_exit 2 "give only one of" "$RANKFIT" show --job 1 --pid "$script"

@@ -42,8 +42,8 @@ struct FakeNode {
       write(folder + "stat", stat);
       write(folder + "status", "Cpus_allowed_list:\t" + cpus + '\n');
     }
-    variables += fmt::format(" SLURM_JOB_ID=7 SLURM_STEP_ID={1} SLURM_LOCALID={0} SLURM_PROCID={0}",
-                             rank, step);
+    if (variables.find("SLURM_JOB_ID") == std::string::npos) variables += " SLURM_JOB_ID=7";
+    variables += fmt::format(" SLURM_STEP_ID={1} SLURM_LOCALID={0} SLURM_PROCID={0}", rank, step);
     std::ranges::replace(variables, ' ', '\0');
     write(fmt::format("{}/environ", pid), variables);
     return pid;
@@ -63,8 +63,17 @@ struct FakeNode {
     };
     Settings given(Use::show);
     given.set(pid ? Setting{"pid", std::to_string(*pid)} : Setting{"job", "7"});
-    return report_running_job(read_running_job({root, pause}, machine, given), machine, {})
+    return report_first_launch(read_launches({root, pause}, machine, given), machine, {}, "rankfit")
         .layouts.at(0);
+  }
+
+  [[nodiscard]] WholeNodeReport audit_whole_node(bool waste = false) const {
+    Settings given(Use::show);
+    given.set(Setting{"node", "true"});
+    given.set(Setting{"waste", waste ? "true" : "false"});
+    const auto pause = [] { return std::chrono::seconds(1); };
+    return report_whole_node(read_launches({root, pause}, machine, given), machine, {given},
+                             "rankfit");
   }
 
   Topology machine = testing::preset("two-socket");
@@ -74,6 +83,12 @@ struct FakeNode {
 std::string message_of(const NodeLayout& layout, std::string_view code) {
   const auto finding = std::ranges::find(layout.findings, code, &Finding::code);
   return finding == layout.findings.end() ? "" : finding->message;
+}
+
+bool warns_of(const NodeLayout& layout, std::string_view code) {
+  return std::ranges::any_of(layout.findings, [&](const Finding& finding) {
+    return finding.code == code && finding.severity == Severity::warning;
+  });
 }
 
 }  // namespace
@@ -99,6 +114,53 @@ BOOST_AUTO_TEST_CASE(a_device_cgroup_renumbers_the_gpus) {
   const NodeLayout layout = audit();
   BOOST_TEST((layout.ranks[0].visible.at(0).id == machine.gpus()[2].id));
   BOOST_TEST((layout.ranks[1].visible.at(0).id == machine.gpus()[1].id));
+}
+
+BOOST_AUTO_TEST_CASE(one_task_can_show_that_all_are_renumbered) {
+  add_task(0, "0-3", "CUDA_VISIBLE_DEVICES=0 SLURM_STEP_GPUS=1,3");
+  add_task(1, "4-7", "CUDA_VISIBLE_DEVICES=1 SLURM_STEP_GPUS=1,3");
+  const NodeLayout layout = audit();
+  BOOST_TEST((layout.ranks[0].visible.at(0).id == machine.gpus()[1].id));
+  BOOST_TEST((layout.ranks[1].visible.at(0).id == machine.gpus()[3].id));
+}
+
+BOOST_AUTO_TEST_CASE(a_job_without_gpus_is_shown_none) {
+  add_task(0, "0-3");
+  add_task(1, "4-7");
+  const NodeLayout layout = audit();
+  BOOST_TEST(layout.gpus == 0);
+  for (const Finding& finding : layout.findings)
+    BOOST_TEST(finding.code.find("gpu") == std::string::npos, finding.code);
+}
+
+BOOST_AUTO_TEST_CASE(launches_on_one_core_or_gpu_are_named) {
+  const auto core = [&](int index) { return to_string(machine.cores()[index].cpus); };
+  add_task(0, core(0), "CUDA_VISIBLE_DEVICES=0");
+  add_task(1, core(1), "CUDA_VISIBLE_DEVICES=1");
+  add_task(0, std::to_string(machine.cores()[1].cpus.last()), "CUDA_VISIBLE_DEVICES=2", 1);
+  open(add_task(0, core(2), "SLURM_JOB_ID=10", 2), "/dev/nvidia3");
+  const WholeNodeReport node = audit_whole_node();
+  BOOST_TEST_REQUIRE(node.launches.size() == 3U);
+  BOOST_TEST(node.launches[2].first == "Slurm step 10.2");
+  const NodeLayout& first = node.launches[0].second.layouts.at(0);
+  BOOST_TEST(message_of(first, "launches-share-core").ends_with("with Slurm step 7.1"));
+  BOOST_TEST(message_of(first, "launches-share-gpu") ==
+             "they share GPU 0000:13:00.0 with Slurm step 10.2");
+  BOOST_TEST(first.now.exclusive_ranks == 1);
+  BOOST_TEST(!warns_of(node.launches[1].second.layouts.at(0), "launches-share-gpu"));
+  BOOST_TEST(!warns_of(node.launches[2].second.layouts.at(0), "launches-share-core"));
+  BOOST_TEST(warns_of(audit(), "launches-share-core"));
+}
+
+BOOST_AUTO_TEST_CASE(waste_warns_on_request_and_not_for_what_another_step_uses) {
+  const auto wastes_gpus = [&](bool asked) {
+    return warns_of(audit_whole_node(asked).launches.at(0).second.layouts.at(0), "gpus-unused");
+  };
+  open(add_task(0, "0-3", "SLURM_JOB_GPUS=0,1 CUDA_VISIBLE_DEVICES=0"), "/dev/nvidia3");
+  BOOST_TEST(!wastes_gpus(false));
+  BOOST_TEST(wastes_gpus(true));
+  open(add_task(0, "4-7", "SLURM_JOB_GPUS=0,1 CUDA_VISIBLE_DEVICES=1", 1), "/dev/nvidia2");
+  BOOST_TEST(!wastes_gpus(true));
 }
 
 BOOST_AUTO_TEST_CASE(memory_is_counted_by_node_without_files) {

@@ -24,6 +24,11 @@ by_local_id=(srun -n 4 -c 4 --gpus-per-node=4 ./by_local_id)
 expect_equal "$("${by_local_id[@]}" | sort | xargs)" "0 12-15 0 1 8-11 1 2 4-7 2 3 0-3 3"
 await grep -q 'rankfit: .* mode=safe safe_local=2>4/4 safe="moved 0:0-3>12-15 3:12-15>0-3"' syslog
 
+step "show holds the driver's files against the driver"
+expect_exit 0 "the files agree with the driver on every ordinal" rankfit show --verbose
+STAND_IN_GPUS=0000:43:00.0,0000:83:00.0,0000:44:00.0,0000:84:00.0 expect_exit 1 \
+  "warning gpus-disagree, rank 0: ordinal 1 is 0000:83:00.0 to the driver, and 0000:44:00.0" rankfit show --check
+
 step "a broken site file stops no job"
 echo "defaults: {reserved: 0}" >"$site_file"
 await is_idle
@@ -98,8 +103,15 @@ for finding in "shared-core, ranks 0-3" "gpu-remote, ranks 0-1" "memory-remote, 
   expect_in "$table" "warning $finding"
 done
 expect_exit 1 "4 ranks on 1 node" rankfit show --pid $job_process --check
+
+step "show --node finds a second step on the same cores"
+srun --overlap --jobid "$job" -n 1 --cpu-bind=map_cpu:4 ./app "${until_released[@]}" >>running &
+await has_lines 5 running
+node=$(rankfit show --node --check) && fail "$node"
+expect_in "$node" "warning launches-share-core, ranks 2-3: they share the cores of CPUs 4-5 with Slurm step $job.2"
+expect_in "$node" "runs 2 launches"
 touch released
-wait $job_process
+wait $job_process $!
 await is_idle
 expect_exit 0 "No warnings." bash -c "$(suggested_line "$table")"
 step "done"

@@ -284,6 +284,48 @@ BOOST_AUTO_TEST_CASE(gpu_nic_remote) {
   BOOST_TEST(verdict("gpu-nic-remote") == "note 1");
 }
 
+BOOST_AUTO_TEST_CASE(nic_uneven) {
+  add("0-3").nics = {"mlx5_0"};
+  add("4-7").nics = {"mlx5_0"};
+  BOOST_TEST(verdict("nic-uneven") == "none");  // the idle one is farther
+  facts.nics[1].location.numa = 0;
+  BOOST_TEST(verdict("nic-uneven") == "warning 0-1");
+  ranks[1].nics = {"mlx5_1"};
+  BOOST_TEST(verdict("nic-uneven") == "none");
+  for (RankState& rank : ranks) rank.nics = {"mlx5_0", "mlx5_1"};
+  BOOST_TEST(verdict("nic-uneven") == "none");
+
+  // The second port of a card adds nothing where the first fills the PCIe link.
+  for (RankState& rank : ranks) rank.nics = {"mlx5_0"};
+  facts.nics[1].location = facts.nics[0].location;
+  facts.nics[1].location.chain[0].address.function = 1;
+  for (const int megabits : {100'000, 200'000}) {
+    for (Nic& nic : facts.nics) nic.ports = {{1, PortState::up, megabits}};
+    BOOST_TEST(verdict("nic-uneven") == (megabits == 100'000 ? "warning 0-1" : "none"));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(nic_slow) {
+  for (Nic& nic : facts.nics) nic.ports = {{1, PortState::up, 200'000}, {2, PortState::down}};
+  add("0-7").nics = {"mlx5_0"};
+  BOOST_TEST(verdict("nic-slow") == "none");
+  ranks[0].nics = {"mlx5_0:2"};
+  BOOST_TEST(verdict("nic-slow") == "warning 0");
+  ranks[0].nics = {"mlx5_0"};
+  facts.nics[0].fabric = Fabric::roce;
+  BOOST_TEST(verdict("nic-slow") == "note 0");  // it is as fast
+  facts.nics[0].fabric = Fabric::infiniband;
+  facts.nics[0].ports[0].megabits = 100'000;
+  BOOST_TEST(verdict("nic-slow") == "warning 0");
+  options.plan.nics = {"mlx5_0"};
+  BOOST_TEST(verdict("nic-slow") == "none");
+  options.plan.nics = {};
+  facts.nics[0].fabric = Fabric::ethernet;
+  BOOST_TEST(verdict("nic-slow") == "warning 0");
+  ranks[0].nics = {"mlx5_0", "mlx5_1"};
+  BOOST_TEST(verdict("nic-slow") == "none");
+}
+
 BOOST_AUTO_TEST_CASE(a_job_on_one_node_gets_no_nic_findings) {
   facts.nics[1].location.chain[0].link.trained_width = 4;
   add("0-7", {0}).nics = {"mlx5_1"};

@@ -3,6 +3,7 @@
 #include <rankfit/detail/standard.hpp>
 #ifdef RANKFIT_HAS_CXX20
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <rankfit/cpu_set.hpp>
@@ -21,6 +22,25 @@ struct NumaNode {
   bool has_memory = true;
   std::optional<int> nearest;  ///< for a node without CPUs: the nearest that has some, if known
   MemoryKind memory = MemoryKind::ordinary;
+};
+
+struct DeviceCondition {
+  std::optional<bool> has_driver;     ///< of a GPU
+  std::optional<int> active_nvlinks;  ///< as NVML counts them
+  bool fabric_failed = false;         ///< the GPU has tried to join its NVLink fabric, in vain
+  int megatransfers = 0;              ///< of a NIC: the present speed of its slowest PCIe link
+};
+
+/// What a comparison of nodes needs and a placement does not. What is not known is empty or 0.
+struct NodeCondition {
+  std::string cpu_model;
+  int memory_mebibytes = 0;    ///< of the NUMA nodes with CPUs
+  std::string driver_version;  ///< of the GPUs' kernel module
+  std::string driver_failure;  ///< why NVML does not start
+  std::optional<bool> iommu_translates;
+  std::optional<bool> has_peermem;
+  int closed_nics = 0;  ///< those that are left out because the reader could not open them
+  std::map<PciAddress, DeviceCondition> devices;
 };
 
 /// A machine as a source read it. Lists may be in any order, hold repeats and name offline CPUs.
@@ -53,6 +73,8 @@ struct MachineFacts {
   /// "UUID.clique", equal on the nodes that NVLink joins, as in an NVL72 rack; empty if unknown.
   /// On this machine it is read with the links.
   std::string nvlink_domain;
+  /// On this machine, only `rankfit topo`, `compare` and `show` read all of it.
+  NodeCondition condition;
 };
 
 struct Core {

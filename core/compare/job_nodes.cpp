@@ -1,0 +1,81 @@
+#include "core/compare/job_nodes.hpp"
+
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/map.hpp>
+#include <rankfit/collectives.hpp>
+#include <sstream>
+
+#include "base/fail.hpp"
+#include "base/text.hpp"
+#include "core/launch/slurm.hpp"
+
+namespace rankfit {
+
+std::string to_bytes(const ExaminedNode& node) {
+  std::ostringstream bytes;
+  cereal::BinaryOutputArchive{bytes}(node.host, node.failure,
+                                     node.traits ? *node.traits : NodeTraits());
+  return std::move(bytes).str();
+}
+
+ExaminedNode examined_from_bytes(const std::string& bytes) try {
+  std::istringstream stream(bytes);
+  ExaminedNode node;
+  NodeTraits traits;
+  cereal::BinaryInputArchive{stream}(node.host, node.failure, traits);
+  if (node.failure.empty()) node.traits = std::make_shared<NodeTraits>(std::move(traits));
+  return node;
+} catch (const cereal::Exception&) {
+  fail(ErrorKind::transport, "a node's description arrived cut short");
+}
+
+JobNodes examine_job(Communicator& job, const std::function<ExaminedNode()>& examine,
+                     bool even_one) {
+  const std::unique_ptr<Communicator> node = job.split_by_node();
+  if (node->size() == job.size() && !even_one) return {};
+  std::optional<bool> hangs;
+  const auto gathered = gather(job, agree(job, [&] {
+                                 if (node->rank() != 0) return std::string();
+                                 const ExaminedNode own = examine();
+                                 hangs = own.traits == nullptr;
+                                 return to_bytes(own);
+                               }));
+  JobNodes result;
+  agree(job, [&] {
+    result.own_driver_hangs = broadcast(*node, hangs);
+    if (!gathered) return;
+    result.nodes.emplace();
+    for (const std::string& bytes : *gathered) {
+      if (!bytes.empty()) result.nodes->push_back(examined_from_bytes(bytes));
+    }
+  });
+  return result;
+}
+
+std::string launch_key(const Launcher& launcher, const Environment& environment) {
+  std::string key = fmt::format("{} {}", to_string(launcher.kind), launcher.world_size.value_or(0));
+  if (launcher.kind == LauncherKind::slurm) return key + ' ' + slurm::step_name(environment);
+  key += slurm::job_id(environment).value_or("");
+  std::vector<const char*> names{"PBS_JOBID", "LSB_JOBID"};
+  if (starts_mpi(launcher.kind)) {
+    names.insert(names.end(), {"PALS_APID", "FLUX_JOB_ID", "I_MPI_HYDRA_UUID"});
+  } else {
+    names.insert(names.end(),
+                 {"MASTER_PORT", "TORCHELASTIC_RUN_ID", "HOROVOD_GLOO_RENDEZVOUS_PORT"});
+  }
+  if (launcher.kind == LauncherKind::open_mpi) names.push_back("PMIX_NAMESPACE");
+  for (const char* name : names) add_item(key, "\n", lookup(environment, name).value_or(""));
+  return key;
+}
+
+// Another launcher may carry Slurm's variables from its first node to the others.
+std::string own_node_name(const Launcher& launcher, const Environment& environment,
+                          std::string_view host) {
+  const auto name = slurm::node_name(environment);
+  if (name && (launcher.kind == LauncherKind::slurm || launcher.kind == LauncherKind::none))
+    return std::string(*name);
+  const std::string_view first_label = host.substr(0, host.find('.'));
+  return std::string(parse_integer(first_label) ? host : first_label);
+}
+
+}  // namespace rankfit

@@ -1,0 +1,36 @@
+#pragma once
+
+// How the nodes of a running job bring what they have to its first rank.
+
+#include <functional>
+#include <rankfit/communicator.hpp>
+
+#include "base/environment.hpp"
+#include "core/compare/compare.hpp"
+#include "core/launch/launcher.hpp"
+
+namespace rankfit {
+
+struct JobNodes {
+  /// Only on rank 0, in the order of the nodes' first ranks.
+  std::optional<std::vector<ExaminedNode>> nodes;
+  bool own_driver_hangs = false;
+};
+
+/// Collective. The first rank of each node examines it. With `even_one` false, a job on one node
+/// examines nothing.
+JobNodes examine_job(Communicator& job, const std::function<ExaminedNode()>& examine,
+                     bool even_one);
+
+/// For ranks that have no Communicator.
+std::string to_bytes(const ExaminedNode& node);
+ExaminedNode examined_from_bytes(const std::string& bytes);
+
+/// A text that is equal on all the nodes of this launch, and as far as can be in no other launch.
+std::string launch_key(const Launcher& launcher, const Environment& environment);
+
+/// What the scheduler calls this node.
+std::string own_node_name(const Launcher& launcher, const Environment& environment,
+                          std::string_view host);
+
+}  // namespace rankfit

@@ -1,0 +1,12 @@
+set(here ${CMAKE_CURRENT_SOURCE_DIR})
+set(nvml $<TARGET_FILE_DIR:stand_in_nvml>)
+rankfit_add_test(compare.command COMMAND ${here}/command.sh ${nvml})
+rankfit_add_test(compare.slurm LABELS slurm
+  COMMAND env SLURM_RIG_NODES=3 ${PROJECT_SOURCE_DIR}/tests/rigs/slurm/run.sh ${here}/slurm.sh)
+if(RANKFIT_WITH_MPI)
+  rankfit_add_test(compare.mpi LABELS mpi COMMAND ${here}/mpi.sh ${nvml})
+endif()
+if(RANKFIT_WITH_HWLOC)
+  rankfit_add_test(judge.fleet LABELS corpus COMMAND ${here}/corpus.sh)
+  rankfit_add_test(judge.audit_faults LABELS corpus COMMAND ${here}/../cases.sh audit)
+endif()
