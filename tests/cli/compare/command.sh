@@ -8,14 +8,14 @@ for host in gpu039 gpu040 gpu042; do describe $host preset:dgx-a100; done
 describe gpu041 preset:dgx-a100 '.nics[3] |= (.usable = false | .ports[0].up = false)'
 describe gpu043 preset:dgx-a100 '.gpus |= .[1:]'
 table=$(rankfit compare gpu0*.json) && fail "$table"
-expect_in "$table" "gpu041: 9 of 10 InfiniBand ports are up (mlx5_3 is down)"
+expect_in "$table" "gpu041: 11 of 12 InfiniBand ports are up (mlx5_3 is down)"
 expect_equal "$(tail -1 <<<"$table")" "  --exclude='gpu[041,043]'"
 expect_equal "$(rankfit compare gpu039.json --format json gpu04[01].json | jq -c '[.findings[].hosts, .exclude]')" \
   '[["gpu041"],["gpu041"]]'
 expect_exit 0 "there is no clear majority" rankfit compare gpu040.json gpu041.json
 expect_exit 1 "falls short of preset:dgx-a100" rankfit compare --expect preset:dgx-a100 gpu04[01].json
 cp gpu041.json ./-copy.json
-expect_exit 1 "-copy,gpu041: 9 of 10" rankfit compare --expect gpu040.json -- -copy.json gpu041.json
+expect_exit 1 "-copy,gpu041: 11 of 12" rankfit compare --expect gpu040.json -- -copy.json gpu041.json
 expect_exit 2 "as in 'srun rankfit compare'" rankfit compare
 expect_exit 2 "gone.json: cannot open" rankfit compare gpu040.json gone.json
 expect_exit 2 "did you mean '--expect'" rankfit compare --expct gpu040.json
@@ -25,7 +25,7 @@ jq -n '{nodes: [("gpu039", "gpu040", "gpu042") | {topology: "\(.).json", ranks: 
   | .nodes[1].topology = "gpu041.json"' >job.json
 table=$(rankfit show --scenario job.json --check) && fail "$table"
 expect_in "$table" "node[0,2]: 2 nodes alike"
-expect_in "$table" "warning node-differs, rank 1: 9 of 10 InfiniBand ports are up (mlx5_3 is down) (node1)"
+expect_in "$table" "warning node-differs, rank 1: 11 of 12 InfiniBand ports are up (mlx5_3 is down) (node1)"
 expect_equal "$(tail -1 <<<"$table")" "  --exclude=node1"
 
 echo "Nodes meet in a folder, and leave nothing in it"

@@ -13,7 +13,7 @@ chmod +x bin/rankfit
 PATH=$work/bin:$PATH
 
 table=$(salloc -Q -N 3 -n 6 --overcommit bash -c "$(documented "srun rankfit compare")") && fail "$table"
-expect_in "$table" "node1: 9 of 10 InfiniBand ports are up (mlx5_3 is down)"
+expect_in "$table" "node1: 11 of 12 InfiniBand ports are up (mlx5_3 is down)"
 expect_in "$table" "1 of 3 nodes falls short"
 expect_exit 0 "None of 2 nodes falls short" srun -N 2 "$(tail -1 <<<"$table" | xargs)" rankfit compare
 expect_equal "$(find . -name '.rankfit*')" ""

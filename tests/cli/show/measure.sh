@@ -56,3 +56,9 @@ expect_in "$(said not-measured)" "note [2] copies to and from their GPU are not 
 expect_in "$(said not-measured)" "note [3] copies to and from their GPU are not measured: libamdhip64"
 expect_equal "$(jq -c '[.measured_ranks[] | has("to_gpu")], [.measured[] | select(.what != "memory").gain]' <<<"$json" | xargs)" \
   "[true,true,false,false] [null,null,null,null]"
+
+echo "The README's line for users with GPUs"
+PATH=$(dirname "$RANKFIT"):$PATH LD_LIBRARY_PATH=$2 \
+  bash -c "$(grep -o '(rankfit topo;[^`]*' "$RANKFIT_SOURCE/README.md")"
+expect_in "$(<rankfit-report.txt)" "4 of 4 GPUs have a rank"
+expect_in "$(<rankfit-report.txt)" "from GPU, mean"

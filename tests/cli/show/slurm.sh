@@ -16,3 +16,15 @@ line=$(suggested_line "$table")
 expect_in "$line" "srun -N 1 -n 2"
 expect_in "$line" "--gpus-per-node=2 --gpu-bind=none"
 expect_exit 0 "2 of 2 GPUs have a rank." bash -c "$line"
+
+echo "Root audits another user's job, which has no GPUs, with the manual's line"
+chmod 777 "$work"
+cd "$work"
+cp "$RANKFIT" .
+runuser -u nobody -- srun -n 1 sh -c 'touch started; while [ -e started ]; do sleep 0.2; done' &
+for _ in {1..300}; do [[ -e started ]] || sleep 0.1; done
+job=$(squeue --noheader --states=running --user=nobody --format=%i)
+line=$(sed -n 's/^    \(runuser\|srun --overlap\)/\1/p' "$RANKFIT_SOURCE/docs/show.md" | tac | paste -sd' ')
+PATH=$work:$PATH RANKFIT_TOPOLOGY=preset:two-socket expect_exit 0 "no GPU. Launcher: Slurm" bash -c "${line//4711/$job}"
+rm started
+wait

@@ -68,10 +68,10 @@ BOOST_AUTO_TEST_CASE(each_fault_is_one_sentence_without_what_follows_from_it) {
   };
   BOOST_TEST(verdict().empty());
   says("7 of 8 GPUs are present", [](auto& node) { node.gpus.pop_back(); });
-  says("9 of 10 InfiniBand NICs are present", [](auto& node) { node.nics.pop_back(); });
-  says("9 of 10 InfiniBand ports are up (mlx5_3 is down)",
+  says("11 of 12 InfiniBand NICs are present", [](auto& node) { node.nics.pop_back(); });
+  says("11 of 12 InfiniBand ports are up (mlx5_3 is down)",
        [](auto& node) { node.nics[3].ports[0].state = PortState::down; });
-  says("9 of 10 InfiniBand ports are up (mlx5_3 is down)",
+  says("11 of 12 InfiniBand ports are up (mlx5_3 is down)",
        [](auto& node) { node.nics[3].ports = {}; });
   says("the InfiniBand rate of mlx5_1 is 100 Gb/s, not 200",
        [](auto& node) { node.nics[1].ports[0].megabits = 100'000; });
@@ -129,8 +129,8 @@ BOOST_AUTO_TEST_CASE(a_port_that_no_node_has_cabled_is_not_the_one_that_failed) 
   nodes.insert(nodes.end(), 2, nodes[0]);
   std::swap(nodes[3].nics[5].ports, nodes[3].nics[4].ports);
   BOOST_TEST(verdict() ==
-             "warning 1: 8 of 9 InfiniBand ports are up (mlx5_2 is down)\n"
-             "warning 2: 8 of 9 InfiniBand ports are up (mlx5_7 is down)");
+             "warning 1: 10 of 11 InfiniBand ports are up (mlx5_2 is down)\n"
+             "warning 2: 10 of 11 InfiniBand ports are up (mlx5_7 is down)");
 }
 
 BOOST_AUTO_TEST_CASE(a_surplus_a_tie_and_another_driver_are_notes) {
@@ -169,7 +169,7 @@ BOOST_AUTO_TEST_CASE(an_expected_node_catches_what_all_share_and_another_model) 
   const MachineFacts good = healthy_dgx();
   for (MachineFacts& node : nodes) node.nics.pop_back();
   nodes[3].gpus.clear();
-  BOOST_TEST(mentions(lines_of(compare(&good)), "warning 0-2: 9 of 10 InfiniBand NICs"));
+  BOOST_TEST(mentions(lines_of(compare(&good)), "warning 0-2: 11 of 12 InfiniBand NICs"));
   BOOST_TEST(mentions(lines_of(compare(&good)), "warning 3: it has EPYC 7742 and no GPU, not"));
 }
 
