@@ -6,12 +6,15 @@
 #include <algorithm>
 #include <map>
 #include <rankfit/error.hpp>
+#include <set>
 
 #include "backends/topology_source/gpu_links.hpp"
 #include "backends/topology_source/hardware.hpp"
 #include "backends/topology_source/nvml/nvml_calls.hpp"
+#include "backends/topology_source/sysfs/tree.hpp"
 #include "base/posix/descriptor.hpp"
 #include "base/posix/files.hpp"
+#include "topology/known_devices.hpp"
 
 namespace rankfit {
 namespace {
@@ -86,9 +89,11 @@ void add_links_of(const NvmlSession& nvml, NvmlDevice device, const Gpu& gpu,
   const GpuId id{gpu.id.pci};
   std::map<PciAddress, GpuLink> direct;
   SwitchLink switched{id};
+  int& active_links = facts.condition.devices[id.pci].active_nvlinks.emplace();
   for (unsigned link = 0; link < nvml_most_links; ++link) {
     unsigned active = 0;
     if (!nvml.ask(Nvml::link_state, device, link, &active) || active == 0) continue;
+    ++active_links;
     const int mbps = rate_of_link(nvml, device, link, gpu);
     const auto remote = remote_address(nvml, device, link);
     if (remote && gpus.contains(*remote)) {
@@ -110,6 +115,36 @@ bool is_in_mig_mode(const NvmlSession& nvml, NvmlDevice device) {
   return nvml.ask(Nvml::mig_mode, device, &current, &pending) && current == nvml_mig_enabled;
 }
 
+/// Nothing unless the GPU has finished its attempt to join a fabric.
+std::optional<NvmlFabricInfo> completed_fabric(const NvmlSession& nvml, NvmlDevice device) {
+  NvmlFabricInfo fabric;
+  if (!nvml.ask(Nvml::fabric, device, &fabric) || fabric.state != nvml_fabric_completed)
+    return std::nullopt;
+  return fabric;
+}
+
+/// Unrelated racks have the same clique, so only both parts together name a domain.
+std::optional<std::string> domain_of(const std::optional<NvmlFabricInfo>& fabric) {
+  if (!fabric || fabric->status != runtime_success || fabric->cluster_uuid == RuntimeUuid())
+    return std::nullopt;
+  return fmt::format("{}.{}", dashed_hex(fabric->cluster_uuid), fabric->clique);
+}
+
+/// `domains` has the answers of all the GPUs that NVML shows.
+void set_domain(const std::set<std::optional<std::string>>& domains, const Gpu& gpu,
+                MachineFacts& facts) {
+  if (domains.size() > 1)
+    facts.notes.emplace_back("The GPUs are not all in one NVLink domain, so the node has none.");
+  if (domains.size() != 1 || !*domains.begin()) return;
+  if (sysfs::Tree().numbered("dev/nvidia-caps-imex-channels", "channel").empty()) {
+    // Some HGX boards have a fabric id although no NVLink leaves them.
+    if (gpu.pci_device != 0 && c2c_mbps_of_model(gpu) == 0) return;
+    facts.notes.emplace_back(
+        "This process sees no IMEX channel, which a job needs for NVLinks to other nodes.");
+  }
+  facts.nvlink_domain = domains.begin()->value_or("");
+}
+
 }  // namespace
 
 void read_nvml_links(MachineFacts& facts, const std::string& library) {
@@ -117,9 +152,9 @@ void read_nvml_links(MachineFacts& facts, const std::string& library) {
   for (const Gpu& gpu : facts.gpus) {
     if (gpu.vendor == Vendor::nvidia) gpus.emplace(gpu.id.pci, &gpu);
   }
-  if (gpus.size() < 2) return;
+  if (gpus.empty()) return;
   const auto note = [&](std::string_view why) {
-    facts.notes.push_back(fmt::format("NVLinks are unknown: {}.", why));
+    if (gpus.size() > 1) facts.notes.push_back(fmt::format("NVLinks are unknown: {}.", why));
   };
   const RuntimeLibrary loaded({&library, 1}, nvml_results);
   if (!loaded.is_open()) return note(loaded.origin());
@@ -128,18 +163,25 @@ void read_nvml_links(MachineFacts& facts, const std::string& library) {
   std::vector<PciAddress> without_instances;
   try {
     const NvmlSession nvml(loaded);
+    std::set<std::optional<std::string>> domains;
     for (const auto& [address, gpu] : gpus) {
       NvmlDevice device = nullptr;
       if (nvml.ask(Nvml::handle, to_string(address).c_str(), &device)) {
         add_links_of(nvml, device, *gpu, gpus, facts);
+        const auto fabric = completed_fabric(nvml, device);
+        domains.insert(domain_of(fabric));
+        facts.condition.devices[address].fabric_failed =
+            fabric && fabric->status != runtime_success;
         if (!gpu->mig && is_in_mig_mode(nvml, device)) without_instances.push_back(address);
       } else {
         facts.notes.push_back(
             fmt::format("NVML does not show the GPU {} to this process.", to_string(address)));
       }
     }
+    set_domain(domains, *gpus.begin()->second, facts);
   } catch (const Error& error) {
     note(error.what());
+    facts.condition.driver_failure = error.what();
   }
   for (const PciAddress& address : without_instances) set_aside_empty_mig_gpu(address, facts);
 }
