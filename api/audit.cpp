@@ -47,26 +47,6 @@ RankReport observe_own_rank(RankSources& sources, const Settings& given, const A
   return report;
 }
 
-/// What `run` would find without the driver, where the driver has found `by_driver`.
-std::optional<std::vector<GpuId>> gpus_by_files(const VisibleGpus& by_driver,
-                                                const Environment& environment) {
-  if (by_driver.state != DriverState::ready && by_driver.state != DriverState::no_device)
-    return std::nullopt;
-  const auto vendor =
-      by_driver.gpus.empty() ? std::nullopt : std::optional(by_driver.gpus.front().vendor);
-  const MachineFiles files("/", environment);
-  // Without the kernel's list there is nothing to check, and Intel's GPUs have no other source.
-  if (vendor == Vendor::intel ||
-      nvidia_from_files(files).listed + amd_from_files(files).listed == 0)
-    return std::nullopt;
-  const std::optional<VisibleGpus> listed = gpus_from_files(files, vendor);
-  // Where HIP is not installed, the files have answered in its place.
-  if (!listed || listed->detail == by_driver.detail) return std::nullopt;
-  std::vector<GpuId> ids(listed->gpus.size());
-  std::ranges::transform(listed->gpus, ids.begin(), &VisibleGpu::id);
-  return ids;
-}
-
 /// The free memory is read at once, before any rank has allocated.
 MeasureRank measuring_for(const Settings& given) {
   if (!given->measure) return {};
@@ -95,7 +75,7 @@ std::optional<JobReport> audit_job(Communicator& job, const Call& call, const Au
   request.launcher = rank.launcher.kind;
   const auto observe = [&, hangs = driver_hangs] {
     RankReport report = observe_own_rank(sources.get(), given, rank, environment);
-    if (!hangs) report.gpus_by_files = gpus_by_files(report.state.devices, environment);
+    if (!hangs) report.gpus_by_files = ordinals_by_files({"/", environment}, report.state.devices);
     if (hangs && given->measure)
       fail(ErrorKind::device, "the GPU driver of {} hangs, so nothing can be measured",
            report.state.process.host);

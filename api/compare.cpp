@@ -7,7 +7,6 @@
 #include <filesystem>
 #include <rankfit/collectives.hpp>
 #include <rankfit/load_topology.hpp>
-#include <set>
 
 #include "api/machine/chosen_topology.hpp"
 #include "backends/communicator/folder/shared_folder.hpp"
@@ -24,20 +23,6 @@ ExaminedNode examine_source(const std::string& source) {
   if (source.empty()) refuse("the name of a source is empty");
   const Topology topology = load_topology(source);
   return examined(topology.facts().name, topology);
-}
-
-/// Files may be copies, or describe a model and not a host. They then go by their own names, or
-/// else by their whole paths.
-void name_apart(std::vector<ExaminedNode>& nodes, std::span<const std::string> sources) {
-  for (const bool by_whole_path : {false, true}) {
-    std::map<std::string, int> uses;
-    for (const ExaminedNode& node : nodes) ++uses[node.host];
-    for (std::size_t at = 0; at < nodes.size(); ++at) {
-      if (uses[nodes[at].host] == 1) continue;
-      nodes[at].host =
-          by_whole_path ? sources[at] : std::filesystem::path(sources[at]).stem().string();
-    }
-  }
 }
 
 Comparison compare_as_asked(const Settings& given, std::span<const ExaminedNode> nodes) {
@@ -113,13 +98,7 @@ std::optional<Comparison> compare_launch(const Settings& given, const Launcher& 
   const auto gathered =
       gather_in_folder(meeting, to_bytes(examine_own_node(given, launcher, command)));
   if (!gathered) return std::nullopt;
-  std::vector<ExaminedNode> nodes;
-  std::set<std::string> hosts;
-  for (const std::string& bytes : *gathered) {
-    ExaminedNode node = examined_from_bytes(bytes);
-    if (hosts.insert(node.host).second || knows_own_node) nodes.push_back(std::move(node));
-  }
-  return compare_as_asked(given, nodes);
+  return compare_as_asked(given, examined_nodes_from(*gathered, knows_own_node));
 }
 
 }  // namespace rankfit::api

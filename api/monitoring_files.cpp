@@ -1,7 +1,6 @@
 #include "api/monitoring_files.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <filesystem>
 #include <map>
 
@@ -65,60 +64,18 @@ std::map<int, fs::path> profiles_at(const fs::path& path) {
   return files;
 }
 
-[[noreturn]] void refuse_leftovers(int ranks, int files) {
-  refuse(
-      "the run had {}, so the files from rank {} to {} are left over from a larger run; delete "
-      "them",
-      counted(ranks, "rank"), ranks, files - 1);
-}
-
-/// For files that do not list their job: the first ranks never name the others, whose files are
-/// all older. `highest` has the highest rank that each file names.
-void check_files_are_of_one_time(const std::map<int, fs::path>& profiles,
-                                 const std::vector<int>& highest) {
-  const int files = static_cast<int>(profiles.size());
-  std::vector<fs::file_time_type> times;
-  times.reserve(files);
-  std::error_code ignored;
-  for (const auto& [rank, file] : profiles) times.push_back(fs::last_write_time(file, ignored));
-  std::vector<fs::file_time_type> newest_from = times;
-  for (int rank = files - 2; rank >= 0; --rank)
-    newest_from[rank] = std::max(times[rank], newest_from[rank + 1]);
-  int named = 0;
-  fs::file_time_type oldest = times[0];
-  for (int ranks = 1; ranks < files; ++ranks) {
-    named = std::max(named, highest[ranks - 1]);
-    oldest = std::min(oldest, times[ranks - 1]);
-    if (named < ranks && newest_from[ranks] + std::chrono::minutes(1) < oldest)
-      refuse_leftovers(ranks, files);
-  }
-}
-
 }  // namespace
 
 std::optional<order::TrafficFile> read_monitoring_files(const std::string& path) {
   const auto profiles = in_context(printable(path), [&] { return profiles_at(path); });
   if (profiles.empty()) return std::nullopt;
-  const int files = static_cast<int>(profiles.size());
-  order::FlowList flows(files);
-  std::vector<int> highest;
-  bool lists_job = false;
-  for (const auto& profile : profiles) {
-    in_context(printable(profile.second.string()), [&] {
-      const std::string text = read_input_file(profile.second);
-      const std::optional<int> ranks = order::monitored_ranks(text);
-      lists_job = lists_job || ranks;
-      if (ranks && *ranks < files) refuse_leftovers(*ranks, files);
-      if (ranks > files)
-        refuse("the run had {} ranks, and the monitoring file of rank {} is missing", *ranks,
-               files);
-      highest.push_back(parse_monitoring(text, flows));
-    });
-  }
-  return in_context(printable(path), [&] {
-    if (!lists_job) check_files_are_of_one_time(profiles, highest);
-    return order::TrafficFile{flows.traffic(), "Open MPI's monitoring files"};
-  });
+  std::vector<order::MonitoringFile> files;
+  files.reserve(profiles.size());
+  std::error_code ignored;
+  for (const auto& [rank, file] : profiles)
+    files.push_back({file, fs::last_write_time(file, ignored).time_since_epoch()});
+  return order::parse_monitored_run(path, files,
+                                    [](const std::string& file) { return read_input_file(file); });
 }
 
 }  // namespace rankfit::api

@@ -1,4 +1,3 @@
-
 #include "base/posix/process_environment.hpp"
 #include "bindings/c/placement.hpp"
 

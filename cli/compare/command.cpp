@@ -1,7 +1,5 @@
 #include "cli/compare/command.hpp"
 
-#include <filesystem>
-
 #include "api/compare.hpp"
 #include "backends/process/ancestry.hpp"
 #include "base/fail.hpp"
@@ -32,7 +30,7 @@ int compare_from_here(const Settings& given) {
         "name the nodes' captures or files, or a good node with --expect; or start it on a job's "
         "nodes, as in 'srun rankfit compare'");
   }
-  const std::string command = std::filesystem::read_symlink("/proc/self/exe");
+  const std::string command = own_path();
   if (starts_mpi(launcher.kind)) {
     if (const auto helper = choose_show_helper(command, launcher.kind))
       exec_show_helper(*helper, command, given);

@@ -27,8 +27,7 @@ std::string render_for_launcher(const Settings& given, const std::vector<Host>& 
     if (job.ranks.size() > 1 && !job.ranks.front().gpus.empty()) {
       complain(
           "note: where Slurm confines devices, --gpu-bind keeps ranks from one another's GPUs, "
-          "which "
-          "breaks CUDA IPC; from Slurm 23.11, add --gres-flags=allow-task-sharing");
+          "which breaks CUDA IPC; from Slurm 23.11, add --gres-flags=allow-task-sharing");
     }
     return line;
   }

@@ -1,6 +1,5 @@
 #include "cli/show/command.hpp"
 
-#include <filesystem>
 #include <utility>
 
 #include "api/audit.hpp"
@@ -13,8 +12,6 @@
 
 namespace rankfit::cli {
 namespace {
-
-std::string own_path() { return std::filesystem::read_symlink("/proc/self/exe"); }
 
 int show_own_job(const Settings& given) {
   const Inspection inspection{given, {.launcher = live_launcher()}, own_path()};

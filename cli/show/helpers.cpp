@@ -42,6 +42,8 @@ std::string mpi_release_of(const std::string& helper) {
 
 }  // namespace
 
+std::string own_path() { return std::filesystem::read_symlink("/proc/self/exe"); }
+
 std::optional<std::string> choose_show_helper(const std::filesystem::path& command,
                                               LauncherKind launcher) {
   // These libraries read their variables as they load, which is too soon for a helper to act.

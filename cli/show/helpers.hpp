@@ -10,6 +10,9 @@
 
 namespace rankfit::cli {
 
+/// The path of the command that this process runs.
+std::string own_path();
+
 /// The first helper beside `command` whose MPI suits the launcher, else the first that starts.
 std::optional<std::string> choose_show_helper(const std::filesystem::path& command,
                                               LauncherKind launcher);

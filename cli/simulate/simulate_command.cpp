@@ -1,4 +1,3 @@
-
 #include "api/input_files.hpp"
 #include "api/simulate/simulate.hpp"
 #include "base/fail.hpp"

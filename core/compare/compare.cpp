@@ -152,6 +152,21 @@ class Comparer {
 
 }  // namespace
 
+void name_apart(std::span<ExaminedNode> nodes, std::span<const std::string> paths) {
+  const auto stem = [](std::string_view path) {
+    path = path.substr(0, path.find_last_not_of('/') + 1);
+    path = path.substr(path.rfind('/') + 1);
+    return path.substr(0, path.rfind('.'));
+  };
+  for (const bool by_whole_path : {false, true}) {
+    std::map<std::string, int> uses;
+    for (const ExaminedNode& node : nodes) ++uses[node.host];
+    for (std::size_t at = 0; at < nodes.size(); ++at) {
+      if (uses[nodes[at].host] > 1) nodes[at].host = by_whole_path ? paths[at] : stem(paths[at]);
+    }
+  }
+}
+
 ExaminedNode examined(std::string host, const Topology& topology) {
   return {std::move(host), std::make_shared<NodeTraits>(traits_of(topology))};
 }

@@ -18,6 +18,10 @@ struct ExaminedNode {
 
 ExaminedNode examined(std::string host, const Topology& topology);
 
+/// Files may be copies, or describe a model and not a host. Nodes with equal names then go by the
+/// names of their files, or else by their whole paths.
+void name_apart(std::span<ExaminedNode> nodes, std::span<const std::string> paths);
+
 /// It names nodes by their indexes in `hosts`. So do its findings, in place of ranks.
 struct Comparison {
   struct Kind {

@@ -3,6 +3,7 @@
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/map.hpp>
 #include <rankfit/collectives.hpp>
+#include <set>
 #include <sstream>
 
 #include "base/fail.hpp"
@@ -10,13 +11,7 @@
 #include "core/launch/slurm.hpp"
 
 namespace rankfit {
-
-std::string to_bytes(const ExaminedNode& node) {
-  std::ostringstream bytes;
-  cereal::BinaryOutputArchive{bytes}(node.host, node.failure,
-                                     node.traits ? *node.traits : NodeTraits());
-  return std::move(bytes).str();
-}
+namespace {
 
 ExaminedNode examined_from_bytes(const std::string& bytes) try {
   std::istringstream stream(bytes);
@@ -27,6 +22,26 @@ ExaminedNode examined_from_bytes(const std::string& bytes) try {
   return node;
 } catch (const cereal::Exception&) {
   fail(ErrorKind::transport, "a node's description arrived cut short");
+}
+
+}  // namespace
+
+std::string to_bytes(const ExaminedNode& node) {
+  std::ostringstream bytes;
+  cereal::BinaryOutputArchive{bytes}(node.host, node.failure,
+                                     node.traits ? *node.traits : NodeTraits());
+  return std::move(bytes).str();
+}
+
+std::vector<ExaminedNode> examined_nodes_from(std::span<const std::string> answers,
+                                              bool one_for_each_node) {
+  std::vector<ExaminedNode> nodes;
+  std::set<std::string> hosts;
+  for (const std::string& bytes : answers) {
+    ExaminedNode node = examined_from_bytes(bytes);
+    if (hosts.insert(node.host).second || one_for_each_node) nodes.push_back(std::move(node));
+  }
+  return nodes;
 }
 
 JobNodes examine_job(Communicator& job, const std::function<ExaminedNode()>& examine,

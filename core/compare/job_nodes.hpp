@@ -24,7 +24,9 @@ JobNodes examine_job(Communicator& job, const std::function<ExaminedNode()>& exa
 
 /// For ranks that have no Communicator.
 std::string to_bytes(const ExaminedNode& node);
-ExaminedNode examined_from_bytes(const std::string& bytes);
+/// Unless each node has sent only one answer, those with the same host name count as one.
+std::vector<ExaminedNode> examined_nodes_from(std::span<const std::string> answers,
+                                              bool one_for_each_node);
 
 /// A text that is equal on all the nodes of this launch, and as far as can be in no other launch.
 std::string launch_key(const Launcher& launcher, const Environment& environment);

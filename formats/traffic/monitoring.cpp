@@ -3,6 +3,34 @@
 #include "base/lines.hpp"
 
 namespace rankfit::order {
+namespace {
+
+[[noreturn]] void refuse_leftovers(int ranks, int files) {
+  refuse(
+      "the run had {}, so the files from rank {} to {} are left over from a larger run; delete "
+      "them",
+      counted(ranks, "rank"), ranks, files - 1);
+}
+
+/// For files that do not list their job: the first ranks never name the others, whose files are
+/// all older. `highest` has the highest rank that each file names.
+void check_files_are_of_one_time(std::span<const MonitoringFile> files,
+                                 const std::vector<int>& highest) {
+  const int count = static_cast<int>(files.size());
+  std::vector newest_from(count, files.back().written);
+  for (int rank = count - 2; rank >= 0; --rank)
+    newest_from[rank] = std::max(files[rank].written, newest_from[rank + 1]);
+  int named = 0;
+  std::chrono::nanoseconds oldest = files.front().written;
+  for (int ranks = 1; ranks < count; ++ranks) {
+    named = std::max(named, highest[ranks - 1]);
+    oldest = std::min(oldest, files[ranks - 1].written);
+    if (named < ranks && newest_from[ranks] + std::chrono::minutes(1) < oldest)
+      refuse_leftovers(ranks, count);
+  }
+}
+
+}  // namespace
 
 bool is_monitoring(std::string_view text) {
   text = trim(text);
@@ -51,6 +79,30 @@ int parse_monitoring(std::string_view text, FlowList& flows) {
     highest = std::max({highest, from, to});
   });
   return highest;
+}
+
+TrafficFile parse_monitored_run(std::string_view name, std::span<const MonitoringFile> files,
+                                const std::function<std::string(const std::string&)>& read) {
+  const int count = static_cast<int>(files.size());
+  FlowList flows(count);
+  std::vector<int> highest;
+  bool lists_job = false;
+  for (const MonitoringFile& file : files) {
+    in_context(printable(file.path), [&] {
+      const std::string text = read(file.path);
+      const std::optional<int> ranks = monitored_ranks(text);
+      lists_job = lists_job || ranks;
+      if (ranks && *ranks < count) refuse_leftovers(*ranks, count);
+      if (ranks > count)
+        refuse("the run had {} ranks, and the monitoring file of rank {} is missing", *ranks,
+               count);
+      highest.push_back(parse_monitoring(text, flows));
+    });
+  }
+  return in_context(printable(name), [&] {
+    if (!lists_job) check_files_are_of_one_time(files, highest);
+    return TrafficFile{flows.traffic(), "Open MPI's monitoring files"};
+  });
 }
 
 }  // namespace rankfit::order

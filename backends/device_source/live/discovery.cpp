@@ -124,6 +124,24 @@ std::optional<VisibleGpus> gpus_from_files(const MachineFiles& files,
   }
 }
 
+std::optional<std::vector<GpuId>> ordinals_by_files(const MachineFiles& files,
+                                                    const VisibleGpus& by_driver) {
+  if (by_driver.state != DriverState::ready && by_driver.state != DriverState::no_device)
+    return std::nullopt;
+  const auto vendor =
+      by_driver.gpus.empty() ? std::nullopt : std::optional(by_driver.gpus.front().vendor);
+  // Without the kernel's list there is nothing to check, and Intel's GPUs have no other source.
+  if (vendor == Vendor::intel ||
+      nvidia_from_files(files).listed + amd_from_files(files).listed == 0)
+    return std::nullopt;
+  const std::optional<VisibleGpus> listed = gpus_from_files(files, vendor);
+  // Where HIP is not installed, the files have answered in its place.
+  if (!listed || listed->detail == by_driver.detail) return std::nullopt;
+  std::vector<GpuId> ids(listed->gpus.size());
+  std::ranges::transform(listed->gpus, ids.begin(), &VisibleGpu::id);
+  return ids;
+}
+
 std::unique_ptr<DeviceSource> live_devices(DeviceDiscovery discovery,
                                            std::optional<Vendor> vendor) {
   return std::make_unique<LiveDevices>(discovery, vendor);

@@ -18,4 +18,9 @@ VisibleGpus discover_gpus(const MachineFiles& files, DeviceDiscovery discovery,
 /// The same where no runtime may be asked; nothing if one would have to be.
 std::optional<VisibleGpus> gpus_from_files(const MachineFiles& files, std::optional<Vendor> vendor);
 
+/// The GPUs by ordinal that the files give, where a driver has found `by_driver`; nothing if the
+/// files cannot check that answer.
+std::optional<std::vector<GpuId>> ordinals_by_files(const MachineFiles& files,
+                                                    const VisibleGpus& by_driver);
+
 }  // namespace rankfit

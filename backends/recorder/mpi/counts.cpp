@@ -1,8 +1,8 @@
 #include "backends/recorder/mpi/counts.hpp"
 
 #include <map>
-
 #include <vector>
+
 #include "formats/traffic/recording.hpp"
 
 namespace rankfit::recorder {

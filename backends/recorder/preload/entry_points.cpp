@@ -1,9 +1,9 @@
 // Each function is defined under both of its names, because the Fortran bindings call PMPI_*.
 
 #include <atomic>
+#include <boost/preprocessor/repetition/enum.hpp>
 #include <boost/preprocessor/repetition/enum_params.hpp>
 
-#include <boost/preprocessor/repetition/enum.hpp>
 #include "backends/recorder/interface.hpp"
 #include "backends/recorder/preload/job_warnings.hpp"
 #include "backends/recorder/preload/load_recorder.hpp"

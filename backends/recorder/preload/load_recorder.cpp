@@ -75,7 +75,7 @@ const Handler* load_recorder() {
   if (found == nullptr) {
     warn(STDERR_FILENO,
          "no traffic is recorded: the program uses %s, and %s has no recorder for that; build "
-         "one with the program's MPI, as docs/traffic.md shows",
+         "one with the program's MPI, as docs/install.md shows",
          release.data(), folder);
   }
   return found;
