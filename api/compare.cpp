@@ -14,6 +14,7 @@
 #include "base/fail.hpp"
 #include "base/posix/child_process.hpp"
 #include "base/posix/process_environment.hpp"
+#include "core/launch/launch_names.hpp"
 #include "formats/documents/topo_document.hpp"
 
 namespace rankfit::api {

@@ -15,7 +15,7 @@ std::int64_t pcie_megabits(const Nic& nic);
 /// The lesser of two rates, of which 0 is unknown.
 std::int64_t least_known(std::int64_t one, std::int64_t other);
 
-/// The lesser of its port's rate and that; 0 if both are unknown.
+/// The lesser of its port's rate and its PCIe link's; 0 if both are unknown.
 std::int64_t capacity_of(const Nic* nic);
 
 }  // namespace rankfit

@@ -4,6 +4,7 @@
 
 #include "base/fail.hpp"
 #include "base/limits.hpp"
+#include "base/sort_unique.hpp"
 #include "topology/gpu_strength.hpp"
 #include "topology/known_devices.hpp"
 #include "topology/link_table.hpp"
@@ -20,12 +21,6 @@ struct Topology::Indexed {
 };
 
 namespace {
-
-template <class Value>
-void sort_unique(std::vector<Value>& values) {
-  std::ranges::sort(values);
-  values.erase(std::unique(values.begin(), values.end()), values.end());
-}
 
 /// For each CPU number, the index of the set that holds it, or -1.
 std::vector<int> owners(const std::vector<CpuSet>& sets, const CpuSet& online) {

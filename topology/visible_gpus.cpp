@@ -32,7 +32,9 @@ VisibleGpus visible_gpus_of(const Topology& topology, const std::vector<GpuId>& 
       continue;
     }
     const Gpu& gpu = topology.gpu(id);
-    const auto index = &gpu - topology.facts().gpus.data();
+    // Each vendor's runtime counts only its own GPUs.
+    const auto index =
+        std::ranges::count(topology.facts().gpus.data(), &gpu, gpu.vendor, &Gpu::vendor);
     answer.gpus.push_back({id, gpu.vendor, gpu.name, gpu.uuid, std::to_string(index)});
   }
   return answer;

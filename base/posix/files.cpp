@@ -10,25 +10,25 @@
 #include "base/fail.hpp"
 #include "base/limits.hpp"
 #include "base/posix/descriptor.hpp"
+#include "base/posix/system_failure.hpp"
 #include "base/text.hpp"
 
 namespace rankfit {
 namespace {
 
-[[noreturn]] void fail_with_errno(ErrorKind kind, std::string_view verb, std::string_view what) {
+[[noreturn]] void fail_to_write(std::string_view what) {
   const int code = errno;
-  const std::string cause = std::generic_category().message(code);
-  throw Error(kind, fmt::format("cannot {} {}: {}", verb, printable(what), cause), code);
+  fail_to("write " + printable(what), code);
 }
 
 std::string read_bounded(const std::string& path) {
   const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!file) fail_with_errno(ErrorKind::input, "open", "the file");
+  if (!file) fail_to("open the file", errno, ErrorKind::input);
   auto text = read_to_end(file.get());
   if (!text && errno == EFBIG) {
     refuse("the file is past the limit of {} MiB", limits::input_bytes >> 20);
   }
-  if (!text) fail_with_errno(ErrorKind::input, "read", "the file");
+  if (!text) fail_to("read the file", errno, ErrorKind::input);
   return *std::move(text);
 }
 
@@ -72,7 +72,7 @@ void write_all(int descriptor, std::string_view text, std::string_view what) {
   while (!text.empty()) {
     const ssize_t written = ::write(descriptor, text.data(), text.size());
     if (written < 0 && errno == EINTR) continue;
-    if (written < 0) fail_with_errno(ErrorKind::system, "write", what);
+    if (written < 0) fail_to_write(what);
     text.remove_prefix(written);
   }
 }
@@ -82,7 +82,7 @@ void write_file(const std::string& path, std::string_view text) {
   const bool exists = ::stat(path.c_str(), &old) == 0;
   if (exists && !S_ISREG(old.st_mode)) {  // a device or a pipe must not be replaced
     const Descriptor stream(::open(path.c_str(), O_WRONLY | O_CLOEXEC));
-    if (!stream) fail_with_errno(ErrorKind::system, "write", path);
+    if (!stream) fail_to_write(path);
     write_all(stream.get(), text, path);
     return;
   }
@@ -90,11 +90,11 @@ void write_file(const std::string& path, std::string_view text) {
   const std::string draft = fmt::format("{}.{}.part", target, ::getpid());
   const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
                                exists ? old.st_mode & 0777 : 0666));
-  if (!file) fail_with_errno(ErrorKind::system, "write", path);
+  if (!file) fail_to_write(path);
   try {
     write_all(file.get(), text, path);
     if (::fsync(file.get()) != 0 || ::rename(draft.c_str(), target.c_str()) != 0) {
-      fail_with_errno(ErrorKind::system, "write", path);
+      fail_to_write(path);
     }
   } catch (const Error&) {
     ::unlink(draft.c_str());

@@ -7,10 +7,11 @@
 
 namespace rankfit {
 
-/// Throws "cannot ACTION: CAUSE" as an Error of kind system.
-[[noreturn]] inline void fail_to(std::string_view action, int code = errno) {
-  throw Error(ErrorKind::system,
-              fmt::format("cannot {}: {}", action, std::generic_category().message(code)), code);
+/// Throws "cannot ACTION: CAUSE" as an Error.
+[[noreturn]] inline void fail_to(std::string_view action, int code = errno,
+                                 ErrorKind kind = ErrorKind::system) {
+  throw Error(kind, fmt::format("cannot {}: {}", action, std::generic_category().message(code)),
+              code);
 }
 
 }  // namespace rankfit

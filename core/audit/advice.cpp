@@ -169,13 +169,15 @@ bool Adviser::fixes(std::size_t node, Code code, const OptionSetting& setting) {
 void Adviser::advise(std::size_t node, Code code, Finding& finding) {
   std::string words;
   for (const OptionSetting& setting : Candidates(nodes_[node], code).settings) {
-    if (!fixes(node, code, setting)) continue;
+    // Dividing is the smaller step, so widening is not offered beside it.
+    const bool is_second_policy =
+        setting.name == policy_setting &&
+        std::ranges::count(finding.advice, policy_setting, &OptionSetting::name) > 0;
+    if (is_second_policy || !fixes(node, code, setting)) continue;
     finding.advice.push_back(setting);
     words += (words.empty() ? "; " : ", or ") +
              spell_advice(nodes_[node].request.options.style, setting) +
              at_the_cost_of(faults_[node], *trial(node, setting));
-    // Dividing is the smaller step, so widening is not offered beside it.
-    if (setting.name == policy_setting) break;
   }
   if (!words.empty())
     finding.message += words + (finding.advice.size() > 1 ? "," : "") + " would fix this";

@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "core/audit/finding_set.hpp"
 #include "core/audit/reference.hpp"
-#include "core/node/quota.hpp"
+#include "core/node/cpu_time.hpp"
 
 namespace rankfit {
 namespace {

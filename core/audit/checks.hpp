@@ -24,8 +24,8 @@ struct PlacedNode {
   /// The running ranks are just where the plan for their requests puts them, and have its
   /// distances.
   bool is_as_planned = false;
-  bool shares_cpus =
-      false;  ///< with strangers, so that its ranks are right to hold whole NUMA nodes
+  /// With strangers, so that its ranks are right to hold whole NUMA nodes.
+  bool shares_cpus = false;
   const NodeActivity* activity = nullptr;  ///< for ranks that were watched from outside
 
   [[nodiscard]] const Topology& topology() const { return request.topology; }
@@ -62,7 +62,7 @@ using Extent = std::pair<std::int64_t, std::int64_t>;
 
 class Faults {
  public:
-  /// Does nothing if the fault names no rank.
+  /// Does nothing if the fault names no rank and is not of the node.
   void add(Fault fault);
   /// For a code whose extent is not the number of ranks that are at fault without excuse.
   void set_extent(Code code, Extent extent) { extents_[code] = extent; }

@@ -2,7 +2,7 @@
 
 #include "core/audit/advice.hpp"
 #include "core/audit/finding_set.hpp"
-#include "core/node/quota.hpp"
+#include "core/node/cpu_time.hpp"
 
 namespace rankfit {
 

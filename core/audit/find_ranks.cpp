@@ -18,17 +18,21 @@ using Pids = std::set<int>;
 /// The processes of one start of one launcher, by rank.
 using Launch = std::map<int, Pids>;
 
+/// Those of the schedulers other than Slurm.
+constexpr std::array job_variables{"PBS_JOBID", "LSB_JOBID", "FLUX_JOB_ID"};
+
 bool names_job(const Environment& environment, std::string_view job) {
   const auto pbs = lookup(environment, "PBS_JOBID");
-  return std::ranges::count(slurm::names_of_job(environment), job) > 0 || pbs == job ||
-         (pbs && pbs->substr(0, pbs->find('.')) == job) ||
-         lookup(environment, "LSB_JOBID") == job || lookup(environment, "FLUX_JOB_ID") == job;
+  const auto has_job = [&](const char* name) { return lookup(environment, name) == job; };
+  return std::ranges::count(slurm::names_of_job(environment), job) > 0 ||
+         std::ranges::any_of(job_variables, has_job) ||
+         (pbs && pbs->substr(0, pbs->find('.')) == job);
 }
 
 /// Empty for a process that belongs to no job.
 std::string job_of(const Environment& environment) {
   if (const auto id = slurm::job_id(environment)) return std::string(*id);
-  for (const char* name : {"PBS_JOBID", "LSB_JOBID", "FLUX_JOB_ID"}) {
+  for (const char* name : job_variables) {
     if (const auto id = lookup(environment, name)) return std::string(*id);
   }
   return {};

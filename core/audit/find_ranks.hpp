@@ -45,7 +45,7 @@ struct FoundLaunch {
   std::vector<Finding> notes;
 };
 
-// Each of these gives the largest launch first.
+// Within a job, each of these gives the largest launch first.
 
 /// The launches that `pid` started, directly or through srun, and its other programs; else the
 /// launch that it is a rank of.

@@ -1,6 +1,7 @@
 #include "core/audit/finding_set.hpp"
 
 #include <algorithm>
+#include "base/sort_unique.hpp"
 
 namespace rankfit {
 
@@ -19,9 +20,7 @@ void FindingSet::add(const Finding& finding) {
 
 std::vector<Finding> FindingSet::sorted() && {
   for (Finding& finding : findings_) {
-    std::ranges::sort(finding.ranks);
-    finding.ranks.erase(std::unique(finding.ranks.begin(), finding.ranks.end()),
-                        finding.ranks.end());
+    sort_unique(finding.ranks);
   }
   std::ranges::stable_sort(findings_, std::greater(), &Finding::severity);
   return std::move(findings_);

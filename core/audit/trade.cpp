@@ -39,7 +39,8 @@ std::pair<int, int> locality(const std::vector<Task>& tasks, const std::vector<C
   return counts;
 }
 
-/// No sum of the lesser costs over limits::devices tasks reaches a greater one.
+/// Being local counts first, then being wholly local, then not moving. Over limits::devices tasks,
+/// the smaller weights cannot add up to a larger one.
 int cost_of_move(const Task& task, const CpuSet& cpus) {
   int cost = is_local_task(task, cpus) ? 0 : 1 << 27;
   if (!is_inside(task, cpus, &PciLocation::local_cpus)) cost += 1 << 14;
@@ -78,29 +79,39 @@ std::optional<std::vector<CpuSet>> best_exchange(const Topology& topology,
   return taken;
 }
 
-/// The same CPUs, cut so that as many masks as possible lie inside one NUMA node. That needs tasks
-/// of one shape, with cores of their own.
+/// The masks that straddle NUMA nodes are cut again, so that as many as possible lie inside one.
+/// That needs tasks of one shape, with cores of their own.
 std::optional<std::vector<CpuSet>> cut_along_numa_nodes(const Topology& topology,
                                                         const std::vector<CpuSet>& masks) {
+  std::vector<CpuSet> cut;
   CpuSet all;
-  for (const CpuSet& mask : masks) all |= mask;
-  const std::pair<int, int> shape = shape_of(topology, masks.front());
-  const auto each = static_cast<std::size_t>(shape.first);
+  CpuSet straddling;
+  for (const CpuSet& mask : masks) {
+    all |= mask;
+    const auto holds_mask = [&](const NumaDomain& domain) { return domain.cpus.includes(mask); };
+    if (std::ranges::any_of(topology.domains(), holds_mask)) {
+      cut.push_back(mask);
+    } else {
+      straddling |= mask;
+    }
+  }
+  const std::size_t each = topology.cores_of(masks.front()).size();
   if (each < 2 || topology.cores_of(all).size() != each * masks.size()) return std::nullopt;
 
   std::vector<int> cores;
   std::vector<int> left_over;
   for (const NumaDomain& domain : topology.domains()) {
-    const std::vector<int> own = topology.cores_of(domain.cpus & all);
+    const std::vector<int> own = topology.cores_of(domain.cpus & straddling);
     const auto end_of_whole_masks = own.end() - static_cast<std::ptrdiff_t>(own.size() % each);
     cores.insert(cores.end(), own.begin(), end_of_whole_masks);
     left_over.insert(left_over.end(), end_of_whole_masks, own.end());
   }
   cores.insert(cores.end(), left_over.begin(), left_over.end());
-  if (cores.size() != each * masks.size()) return std::nullopt;
-  std::vector<CpuSet> cut(masks.size());
+  const std::size_t kept = cut.size();
+  if (cores.size() != each * (masks.size() - kept)) return std::nullopt;
+  cut.resize(masks.size());
   for (std::size_t at = 0; at < cores.size(); ++at)
-    cut[at / each] |= topology.cores()[cores[at]].cpus & all;
+    cut[kept + at / each] |= topology.cores()[cores[at]].cpus & straddling;
   return cut;
 }
 

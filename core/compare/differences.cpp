@@ -188,7 +188,7 @@ std::vector<Difference> differences(const TraitKey& key, const Trait& own, const
   const auto& [value, text] = own.front();
   const auto& [usual, usual_text] = reference.front();
   if (is_as_much(key.aspect, value, usual) && text == usual_text) return {};
-  // Or a site's health check would drain each node whose driver it has just updated.
+  // Another driver version is only a note, lest a health check drain each node just updated.
   if (row.measure == Measure::word)
     return {{worded(key, {text, usual_text}), key.aspect != Aspect::driver_version}};
   const bool falls_short = row.measure == Measure::mode || value < usual;

@@ -5,9 +5,7 @@
 #include <functional>
 #include <rankfit/communicator.hpp>
 
-#include "base/environment.hpp"
 #include "core/compare/compare.hpp"
-#include "core/launch/launcher.hpp"
 
 namespace rankfit {
 
@@ -27,12 +25,5 @@ std::string to_bytes(const ExaminedNode& node);
 /// Unless each node has sent only one answer, those with the same host name count as one.
 std::vector<ExaminedNode> examined_nodes_from(std::span<const std::string> answers,
                                               bool one_for_each_node);
-
-/// A text that is equal on all the nodes of this launch, and as far as can be in no other launch.
-std::string launch_key(const Launcher& launcher, const Environment& environment);
-
-/// What the scheduler calls this node.
-std::string own_node_name(const Launcher& launcher, const Environment& environment,
-                          std::string_view host);
 
 }  // namespace rankfit

@@ -71,7 +71,7 @@ class TraitReader {
 
   void read_cpus() {
     add_if_known(Aspect::memory, condition_.memory_mebibytes);
-    if (is_guessed_ || topology_.cpus().empty()) return;
+    if (!knows_numa_nodes()) return;
     add(Aspect::packages, std::ssize(topology_.packages()));
     add(Aspect::numa_nodes, std::ssize(topology_.domains()));
     if (!topology_.knows_cores()) return;

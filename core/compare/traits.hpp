@@ -95,7 +95,7 @@ NodeTraits traits_of(const Topology& topology);
 /// Whether nothing that is known tells the models apart.
 bool may_be_alike(const NodeKind& one, const NodeKind& other);
 
-/// "AMD EPYC 7763 64-Core Processor, with NVIDIA A100-SXM4-80GB".
+/// "AMD EPYC 7763 64-Core Processor and NVIDIA A100-SXM4-80GB".
 std::string to_string(const NodeKind& kind);
 
 }  // namespace rankfit

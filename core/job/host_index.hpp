@@ -20,7 +20,4 @@ class HostIndex {
   std::unordered_map<std::string, std::optional<int>> by_short_name_;
 };
 
-/// Whether the name is an IPv4 address, whose dots start no domain.
-bool is_ipv4(std::string_view name);
-
 }  // namespace rankfit

@@ -5,7 +5,7 @@
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
-#include "core/node/quota.hpp"
+#include "core/node/cpu_time.hpp"
 
 namespace rankfit {
 namespace {

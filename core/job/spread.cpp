@@ -7,6 +7,7 @@
 #include "base/fail.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "core/job/hosts.hpp"
 #include "core/options/spelling.hpp"
 
 namespace rankfit {
@@ -14,9 +15,8 @@ namespace {
 
 void check_total(std::span<const int> counts) {
   const std::int64_t total = std::accumulate(counts.begin(), counts.end(), std::int64_t{0});
-  if (total > limits::ranks)
-    refuse("{} ranks are past the limit of {} a plan", total, limits::ranks);
   if (total == 0) refuse("no host has a slot for a rank");
+  check_ranks(total);
 }
 
 /// Adds ranks one by one to the host that has the fewest for its size and is below its cap.

@@ -1,6 +1,7 @@
 #include "core/matching/matching_network.hpp"
 
 #include <algorithm>
+#include "base/sort_unique.hpp"
 
 namespace rankfit {
 namespace {
@@ -76,8 +77,7 @@ void MatchingNetwork::add_loads(std::span<const LoadRange> ranges, Costs costs) 
   for (const LoadRange& range : ranges) {
     if (range.most > range.least) levels.push_back(range.level);
   }
-  std::ranges::sort(levels);
-  levels.erase(std::unique(levels.begin(), levels.end()), levels.end());
+  sort_unique(levels);
 
   for (int kind = 0; kind < devices_.count(); ++kind) {
     const LoadRange& range = ranges[kind];

@@ -52,7 +52,7 @@ std::string_view subject_of(Probe probe) {
   return probe == Probe::to_gpu ? "copies to their GPU" : "copies from their GPU";
 }
 
-/// Half of a link's lanes, or its last generation, give half of the rate.
+/// A PCIe link that has lost half its lanes, or one generation, runs at half its rate.
 void find_slow_ranks(const MeasuredRanks& ranks, Probe probe, FindingSet& findings) {
   constexpr double far_below = 0.6;
   std::map<std::string, MeasuredRanks> peers;

@@ -8,7 +8,7 @@
 
 namespace rankfit {
 
-/// Of several rounds, in GB/s. The range leaves out the slowest round and the fastest.
+/// Of several rounds, in GB/s. Of five or more, the range leaves out the slowest and the fastest.
 struct Spread {
   double median = 0;
   double low = 0;

@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "base/fail.hpp"
+#include "core/node/cpu_time.hpp"
 #include "core/node/cpus/divide.hpp"
 #include "core/node/cpus/pool.hpp"
 #include "core/node/describe.hpp"
 #include "core/node/gpus/gpu_pick.hpp"
 #include "core/node/pattern/mapper.hpp"
 #include "core/node/permute.hpp"
-#include "core/node/quota.hpp"
 #include "core/options/placement_options.hpp"
 #include "core/options/spelling.hpp"
 

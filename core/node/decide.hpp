@@ -11,8 +11,8 @@ struct NodeRequest {
   Topology topology;
   RankList ranks;
   CpuPolicy policy = CpuPolicy::keep;
-  PlanOptions
-      options;  ///< for the whole node: each rank's own request replaces its per-rank fields
+  /// For the whole node: each rank's own request replaces its per-rank fields.
+  PlanOptions options;
   /// Each program's own pattern has given the ranks their CPUs already, so only devices are left.
   bool is_mapped = false;
 };

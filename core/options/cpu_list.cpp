@@ -13,8 +13,7 @@ CpuSet parse_hexadecimal(std::string_view mask) {
   if (mask.find(',') != mask.npos) {
     refuse(
         "{} may be one mask in words, as hwloc writes it, or several masks, as Slurm does; give "
-        "one mask "
-        "without commas, or a list such as 0-7",
+        "one mask without commas, or a list such as 0-7",
         in_quotes(mask));
   }
   const std::string_view digits = mask.substr(2);

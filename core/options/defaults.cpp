@@ -7,6 +7,7 @@
 #include <optional>
 #include <utility>
 
+#include "base/host_name.hpp"
 #include "base/text.hpp"
 #include "core/launch/host_list.hpp"
 
@@ -15,8 +16,7 @@ namespace {
 
 bool matches_any_host(const std::vector<std::string>& patterns, std::string_view host) {
   return patterns.empty() || std::ranges::any_of(patterns, [&](const std::string& pattern) {
-           return matches_host(pattern, host) ||
-                  matches_host(pattern, host.substr(0, host.find('.')));
+           return matches_host(pattern, host) || matches_host(pattern, without_domain(host));
          });
 }
 

@@ -32,7 +32,7 @@ PlanOptions options_from_line(std::string_view line);
 /// All the settings of such a line.
 std::vector<OptionSetting> settings_in_line(std::string_view line);
 
-/// The same for just the options that concern the whole node.
+/// The line of just the options that concern the whole node.
 std::string node_options_line(const PlanOptions& options);
 
 /// The node_options_line() of one rank.

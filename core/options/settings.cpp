@@ -15,8 +15,9 @@ void parse_setting(Options& values, const Option& option, const std::string& val
     if (option.is_placement()) option.field.reset(values.placement);
     return;
   }
-  if (option.is_placement()) option.field.set(values.placement, value.empty() ? "false" : value);
-  if (option.parse != nullptr) option.parse(values, {value, option.value_name});
+  const std::string text = value.empty() ? "false" : value;
+  if (option.is_placement()) option.field.set(values.placement, text);
+  if (option.parse != nullptr) option.parse(values, {text, option.value_name});
 }
 
 /// A mask or a range with a stride cannot be joined to another list as it stands.

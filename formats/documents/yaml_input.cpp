@@ -4,8 +4,11 @@
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
 
+#include <algorithm>
 #include <map>
 #include <sstream>
+
+#include "base/limits.hpp"
 
 namespace rankfit {
 namespace {
@@ -71,6 +74,10 @@ class YamlBuilder final : public YAML::EventHandler {
       return;
     }
     YamlValue& parent = open_.back().value;
+    // Aliases can nest values deeper than the parser would.
+    parent.depth = std::max(parent.depth, value->depth + 1);
+    if (parent.depth > limits::nesting)
+      throw YamlSyntaxError(parent.line, "the values are nested too deeply");
     if (parent.kind == list) {
       parent.items.push_back(std::move(value));
     } else if (parent.entries.empty() || parent.entries.back().second) {

@@ -19,6 +19,7 @@ struct YamlValue {
   std::string text;
   std::vector<Pointer> items;
   std::vector<std::pair<Pointer, Pointer>> entries;  ///< in order, and with any repeated key
+  int depth = 0;                                     ///< how many levels of values it holds
 };
 
 struct YamlSyntaxError : std::runtime_error {

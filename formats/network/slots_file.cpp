@@ -1,8 +1,8 @@
 #include "formats/network/slots_file.hpp"
 
+#include "base/host_name.hpp"
 #include "base/limits.hpp"
 #include "base/lines.hpp"
-#include "core/job/host_index.hpp"
 
 namespace rankfit::order {
 namespace {

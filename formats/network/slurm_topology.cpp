@@ -6,6 +6,7 @@
 
 #include "base/fail.hpp"
 #include "base/names.hpp"
+#include "base/sort_unique.hpp"
 #include "base/text.hpp"
 #include "core/launch/host_list.hpp"
 #include "core/options/values.hpp"
@@ -45,8 +46,7 @@ void SlurmTopology::set_block_sizes(std::string_view list) {
   std::vector<int> sizes;
   for (const std::string_view size : parse_items(list))
     sizes.push_back(parse_number_between(size, 1, limits::ranks));
-  std::ranges::sort(sizes);
-  sizes.erase(std::ranges::unique(sizes).begin(), sizes.end());
+  sort_unique(sizes);
   for (const int size : sizes) {
     if (size % sizes.front() != 0 || !std::has_single_bit<unsigned>(size / sizes.front()))
       refuse("the block size {} is not {} times a power of two", size, sizes.front());

@@ -66,6 +66,9 @@ class YamlFields {
   [[nodiscard]] std::string name(std::string_view key) const {
     std::string name = text(key);
     if (name.empty()) refuse("line {}: '{}' is missing", line_, key);
+    // An alias could repeat one long name for every switch.
+    constexpr std::size_t longest = 255;
+    if (name.size() > longest) refuse("line {}: the name has more than {} bytes", line_, longest);
     return name;
   }
 

@@ -3,6 +3,7 @@
 
 #include "tests/support/machines.hpp"
 #include "tests/support/support.hpp"
+#include "topology/visible_gpus.hpp"
 
 using namespace rankfit;
 using namespace rankfit::tests;
@@ -113,6 +114,7 @@ BOOST_AUTO_TEST_CASE(the_commonest_vendor_is_used_and_nvidia_wins_a_tie) {
   BOOST_TEST(Topology(facts).gpus().size() == 2U);
   facts.gpus.erase(facts.gpus.begin());
   BOOST_TEST(to_string(Topology(facts).gpus().front().vendor) == "NVIDIA");
+  BOOST_TEST(visible_gpus_of(Topology(facts)).gpus.at(0).runtime_index == "0");
 }
 
 BOOST_AUTO_TEST_CASE(too_many_devices_and_twins_are_refused) {

@@ -17,18 +17,21 @@
 namespace rankfit {
 namespace {
 
+using FileTime = std::filesystem::file_time_type;
+
 std::string entry_name(int rank, int speaks_for) { return fmt::format("{}+{}", rank, speaks_for); }
 
 /// How many ranks each entry speaks for, by its own rank. NFS may answer a question about one file
 /// from its cache for a minute, but it checks a folder when that is opened.
-std::map<int, int> entries_in(const std::string& folder) {
+std::map<int, int> entries_in(const std::string& folder, std::optional<FileTime> since = {}) {
   std::map<int, int> entries;
   std::error_code gone;
   for (std::filesystem::directory_iterator file(folder, gone), end; file != end;
        file.increment(gone)) {
     const std::string name = file->path().filename();
     const std::vector<std::string_view> parts = split(name, '+');
-    if (parts.size() == 2 && parse_integer(parts[0]) && parse_integer(parts[1]))
+    if (parts.size() == 2 && parse_integer(parts[0]) && parse_integer(parts[1]) &&
+        (!since || file->last_write_time(gone) >= *since))
       entries[*parse_integer(parts[0])] = *parse_integer(parts[1]);
   }
   return entries;
@@ -53,22 +56,27 @@ bool comes_true(std::chrono::seconds timeout, Test test) {
        what, meeting.timeout.count(), printable(meeting.parent));
 }
 
-std::vector<std::string> collect_entries(const FolderMeeting& meeting, const std::string& folder) {
+/// A launch that was killed leaves its entries behind, so only those count that were touched after
+/// rank 0 arrived.
+std::vector<std::string> collect_entries(const FolderMeeting& meeting, const std::string& folder,
+                                         FileTime arrival) {
   std::map<int, int> entries;
   long answered = 0;
   const bool is_complete = comes_true(meeting.timeout, [&] {
     answered = 0;
-    for (const auto& [rank, count] : entries = entries_in(folder)) answered += count;
+    for (const auto& [rank, count] : entries = entries_in(folder, arrival)) answered += count;
     return answered >= meeting.size;
   });
   std::vector<std::string> gathered;
   for (const auto& [rank, count] : entries) {
     const std::string path = folder + '/' + entry_name(rank, count);
     const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-    gathered.push_back(file ? read_to_end(file.get()).value_or("") : "");
-    ::unlink(path.c_str());
+    std::optional<std::string> entry = file ? read_to_end(file.get()) : std::nullopt;
+    if (!entry) fail_to("read " + printable(path));
+    gathered.push_back(*std::move(entry));
   }
-  ::rmdir(folder.c_str());
+  std::error_code ignored;
+  std::filesystem::remove_all(folder, ignored);
   if (!is_complete)
     fail_to_meet(meeting, fmt::format("only {} of {} ranks answered", answered, meeting.size));
   return gathered;
@@ -89,10 +97,13 @@ std::optional<std::vector<std::string>> gather_in_folder(const FolderMeeting& me
   }
   const std::string path = folder + '/' + entry_name(meeting.rank, meeting.speaks_for);
   write_file(path, own);
-  if (meeting.rank == 0) return collect_entries(meeting, folder);
+  if (meeting.rank == 0)
+    return collect_entries(meeting, folder, std::filesystem::last_write_time(path));
   // A second more lets rank 0 be the one to say what went wrong.
-  if (comes_true(meeting.timeout + std::chrono::seconds(1),
-                 [&] { return !entries_in(folder).contains(meeting.rank); }))
+  if (comes_true(meeting.timeout + std::chrono::seconds(1), [&] {
+        ::utimensat(AT_FDCWD, path.c_str(), nullptr, 0);
+        return !entries_in(folder).contains(meeting.rank);
+      }))
     return std::nullopt;
   ::unlink(path.c_str());
   ::rmdir(folder.c_str());

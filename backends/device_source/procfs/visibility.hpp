@@ -37,7 +37,6 @@ std::vector<int> hip_selection(std::string_view list, std::span<const std::strin
 struct IntelTile {
   int card = 0;
   int tile = 0;
-  bool operator==(const IntelTile&) const = default;
 };
 
 /// ZE_AFFINITY_MASK over `tiles`, which are in order. It filters them, and never reorders them.

@@ -22,8 +22,8 @@ struct Answer {
 };
 
 /// Loads the machine of a serialised Request with libhwloc, and writes the Answer to `pipe`. Only a
-/// process that ends right after may call this: it frees nothing, may crash, and resets signals,
-/// output and environment.
+/// process that ends right after may call this: it frees nothing, may crash, and resets signals
+/// and output.
 void serve(std::string request_bytes, int pipe);
 
 }  // namespace rankfit::hwloc

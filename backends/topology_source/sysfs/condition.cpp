@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "backends/topology_source/sysfs/gpus.hpp"
 #include "backends/topology_source/sysfs/sysfs.hpp"
@@ -57,8 +58,10 @@ int slowest_megatransfers(const Tree& tree, std::string folder, std::size_t hops
 /// captures have no such links, and some trees have no list either.
 std::optional<bool> has_gpu_driver(const Tree& tree, const PciDevice& gpu,
                                    const std::vector<NvidiaGpu>& listed) {
-  if (const auto driver = tree.link(gpu.folder + "driver"))
-    return !driver->ends_with("/vfio-pci") && !driver->ends_with("/nouveau");
+  if (const auto driver = tree.link(gpu.folder + "driver")) {
+    return std::ranges::none_of(std::array{"/vfio-pci", "/pci-stub", "/pciback", "/nouveau"},
+                                [&](const char* other) { return driver->ends_with(other); });
+  }
   if (gpu_vendor_at(gpu.address, gpu.ids) == Vendor::nvidia && !listed.empty())
     return std::ranges::count(listed, gpu.address, &NvidiaGpu::pci) > 0;
   if (tree.link(parent_folder(gpu.folder) + "driver")) return false;

@@ -52,7 +52,7 @@ class SingleGpuRanks {
 };
 
 /// Matches the ranks that take one GPU to GPUs again, now that their CPUs are known, if that brings
-/// them nearer. No exchange of their GPUs can then.
+/// them nearer.
 void rematch_gpus(const CpuProblem& problem, std::span<Binding> bindings);
 
 }  // namespace rankfit

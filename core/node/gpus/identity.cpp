@@ -1,6 +1,7 @@
 #include "core/node/gpus/identity.hpp"
 
 #include <algorithm>
+#include "base/sort_unique.hpp"
 
 namespace rankfit {
 namespace {
@@ -30,8 +31,7 @@ std::vector<Identity> all_identities(const Topology& topology,
   for (const Gpu& gpu : topology.facts().gpus) known.emplace_back(gpu.id, gpu.uuid);
   for (const std::vector<Identity>& list : lists)
     known.insert(known.end(), list.begin(), list.end());
-  std::ranges::sort(known);
-  known.erase(std::unique(known.begin(), known.end()), known.end());
+  sort_unique(known);
   return known;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/fail.hpp"
+#include "base/sort_unique.hpp"
 #include "base/text.hpp"
 #include "core/node/cpus/shares.hpp"
 #include "core/node/pattern/objects.hpp"
@@ -54,8 +55,7 @@ class ObjectCpus {
     std::vector<int> touching;
     for (const int cpu : object.to_vector()) touching.push_back(index.holding(cpu));
     std::erase(touching, -1);
-    std::ranges::sort(touching);
-    touching.erase(std::unique(touching.begin(), touching.end()), touching.end());
+    sort_unique(touching);
     if (touching.empty())
       refuse("CPUs {} are in no {}; bind to core", to_string(object), to_string(target_level));
     uses_.resize(targets.size(), 0);

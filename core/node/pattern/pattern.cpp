@@ -90,6 +90,21 @@ Pattern parse_round_robin(std::string_view text) {
   return pattern;
 }
 
+Pattern parse_pattern(std::string_view text) {
+  constexpr std::size_t longest = 1000;
+  const std::size_t colon = text.find(':');
+  const bool is_ppr = to_lower(trim(text.substr(0, colon))) == "ppr";
+  if (!is_ppr && text.size() <= longest) return parse_round_robin(text);
+  Pattern pattern;
+  if (colon != text.npos && text.size() <= longest) {
+    for (const std::string_view term : split(text.substr(colon + 1), ','))
+      parse_term(term, pattern);
+  }
+  if (pattern.limits.empty())
+    refuse("{} is not a pattern such as ppr:2:socket or ppr:1:gpu:PE=4", in_quotes(text));
+  return pattern;
+}
+
 /// Mapping by a level alone also numbers the ranks in turn over it. Over nodes, that is all it
 /// does. Shares of several cores cannot go round single cores, so they are laid over the node in
 /// order.
@@ -107,21 +122,6 @@ void complete_round_robin(Mapping& mapping, bool has_rank_by) {
 
 std::string_view to_string(Level level) {
   return std::ranges::find(level_names, level, &LevelName::level)->name;
-}
-
-Pattern parse_pattern(std::string_view text) {
-  constexpr std::size_t longest = 1000;
-  const std::size_t colon = text.find(':');
-  const bool is_ppr = to_lower(trim(text.substr(0, colon))) == "ppr";
-  if (!is_ppr && text.size() <= longest) return parse_round_robin(text);
-  Pattern pattern;
-  if (colon != text.npos && text.size() <= longest) {
-    for (const std::string_view term : split(text.substr(colon + 1), ','))
-      parse_term(term, pattern);
-  }
-  if (pattern.limits.empty())
-    refuse("{} is not a pattern such as ppr:2:socket or ppr:1:gpu:PE=4", in_quotes(text));
-  return pattern;
 }
 
 Mapping parse_mapping(const PlanOptions& options) {

@@ -25,8 +25,6 @@ struct Pattern {
   bool round_robin = false;  ///< there is one level and no limit: ranks go to its objects in turn
 };
 
-Pattern parse_pattern(std::string_view text);
-
 /// The options map-by, rank-by and bind-to, checked against one another and the other options.
 struct Mapping {
   Pattern pattern;

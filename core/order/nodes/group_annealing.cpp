@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/sort_unique.hpp"
 #include "core/order/nodes/kept_groups.hpp"
 #include "core/order/swaps.hpp"
 
@@ -100,8 +101,7 @@ class GroupAnnealer {
       for (const int node : nodes)
         changed_.insert(changed_.end(), kept_.of(node).begin(), kept_.of(node).end());
     }
-    std::ranges::sort(changed_);
-    changed_.erase(std::ranges::unique(changed_).begin(), changed_.end());
+    sort_unique(changed_);
     steps_ += std::ssize(changed_) * std::ssize(going_);
     std::erase_if(changed_, [&](int group) {
       return kept_.is_split(group, position_of_) == is_split_[group];

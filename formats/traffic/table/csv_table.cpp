@@ -99,8 +99,10 @@ bool CsvTable::is_heading(const Cells& cells, std::size_t index) const {
   // repeats the name of the values above a matrix's columns.
   const bool has_headings = headings_.size() > rest.size() && headings_.size() <= cells.size();
   if (has_headings && headings_[1] != headings_.back()) return false;
-  if (std::ranges::any_of(rest, is_text)) return true;
   const bool is_last = index + 1 == rows();
+  // Rows of data have their words and their numbers in the same columns.
+  if (std::ranges::any_of(rest, is_text))
+    return is_last || !std::ranges::equal(cells, row(index + 1), {}, is_number, is_number);
   const bool text_follows = !is_last && is_text(row(index + 1).front());
   if (text_follows && cells.front().find_first_of("0123456789") != std::string_view::npos)
     return false;

@@ -100,6 +100,9 @@ constexpr std::string_view remedy = "choose the columns with --traffic-columns F
 }
 
 void check_amounts_are_bytes(CellSpan headings, std::size_t bytes) {
+  const bool may_be_of_one_message = (has_word(headings[bytes], statistic_words) ||
+                                      has_word(headings[bytes], " size length len msg message ")) &&
+                                     !has_word(headings[bytes], " total sum ");
   for (std::size_t at = 0; at < headings.size(); ++at) {
     const std::string_view heading = headings[at];
     if (has_word(heading, at == bytes ? unit_words : " unit units ")) {
@@ -108,10 +111,8 @@ void check_amounts_are_bytes(CellSpan headings, std::size_t bytes) {
           "are, {}",
           in_quotes(heading), remedy);
     }
-    const bool may_be_of_one_message = has_word(headings[bytes], statistic_words) ||
-                                       has_word(headings[bytes], " size length len msg message ");
-    if (at != bytes && may_be_of_one_message && !has_word(headings[bytes], " total sum ") &&
-        has_word(heading, count_words) && !has_direction(heading)) {
+    if (at != bytes && may_be_of_one_message && has_word(heading, count_words) &&
+        !has_direction(heading)) {
       refuse(
           "beside {}, {} could be the bytes of one message or of all; for the first, add a column "
           "of their product, and for the second {}",

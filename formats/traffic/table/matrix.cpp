@@ -145,7 +145,8 @@ class MatrixReader {
     using enum LayoutWord;
     const std::size_t rows = rows_.size();
     const std::size_t columns = columns_.size();
-    if (layout_.has(no_totals) || rows == 0 || columns == 0) return;
+    const bool were_labelled = rows < table_.rows() && columns < width_ - first_column_;
+    if (layout_.has(no_totals) || were_labelled || rows == 0 || columns == 0) return;
     const bool can_tell = rows == columns && rows > 3;
     const bool are_first = can_tell && are_sums(0);
     if (layout_.has(totals)) {

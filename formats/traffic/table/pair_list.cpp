@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/sort_unique.hpp"
 #include "base/text.hpp"
 #include "formats/traffic/table/headings.hpp"
 #include "formats/traffic/table/readers.hpp"
@@ -20,8 +21,7 @@ std::vector<double> numbers_in(const CsvTable& table, std::size_t column) {
 bool could_be_ranks(const CsvTable& table, std::size_t one, std::size_t other) {
   std::vector<double> ranks = numbers_in(table, one);
   std::ranges::copy(numbers_in(table, other), std::back_inserter(ranks));
-  std::ranges::sort(ranks);
-  ranks.erase(std::unique(ranks.begin(), ranks.end()), ranks.end());
+  sort_unique(ranks);
   return ranks.back() < 2.0 * static_cast<double>(ranks.size());
 }
 
@@ -32,8 +32,7 @@ ListColumns columns_by_position(const CsvTable& table, std::size_t first) {
     if (!could_be_ranks(table, rank, bytes)) continue;
     refuse(
         "no heading names the bytes, and the numbers in column {} look more like ranks; say which "
-        "is meant: "
-        "--traffic-columns {},{},{} or {},{},{}",
+        "is meant: --traffic-columns {},{},{} or {},{},{}",
         bytes + 1, from + 1, to + 1, bytes + 1, rank + 1, bytes + 1, amount + 1);
   }
   return {from, to, bytes};
@@ -73,6 +72,24 @@ bool ends_with_sums(const CsvTable& table, const ListColumns& columns) {
          });
 }
 
+bool ends_with_totals(const CsvTable& table, const ListColumns& columns, Layout layout,
+                      Layout given) {
+  using enum LayoutWord;
+  if (layout.has(totals) || layout.has(no_totals)) return layout.has(totals);
+  const Cells last = table.row(table.rows() - 1);
+  if (table.rows() > 1 && names_summary(last[0]) &&
+      std::ranges::count(table.column(0), last[0]) == 1) {
+    // In a column of words, "all_reduce" may name a call.
+    const auto has_number = [&](std::size_t at) { return at < last.size() && is_number(last[at]); };
+    if (!is_text(table.row(0)[0]) || !std::ranges::all_of(columns, has_number)) return true;
+    refuse_readings(fmt::format("the last row starts with {}", in_quotes(last[0])), given,
+                    {{totals}, {no_totals}});
+  }
+  if (ends_with_sums(table, columns))
+    refuse_readings("the last row is the sum of the others", given, {{totals}, {no_totals}});
+  return false;
+}
+
 std::string list_form(const Cells& headings, const ListColumns& columns, int base) {
   const auto name = [&](std::size_t at) {
     return at < headings.size() && is_text(headings[at]) ? in_quotes(headings[at])
@@ -90,14 +107,12 @@ TrafficFile read_pair_list(const CsvTable& table, Layout layout, const TrafficHi
   const ListColumns columns = list_columns(table, layout, hints);
   if (!given.has(list) && starts_with_sizes(table))
     refuse_readings("the first row could be a matrix's sizes", given, {{list, headings}, {list}});
-  const bool has_totals =
-      layout.has(totals) || (table.rows() > 1 && names_summary(table.row(table.rows() - 1)[0]));
-  if (!has_totals && !layout.has(no_totals) && ends_with_sums(table, columns))
-    refuse_readings("the last row is the sum of the others", given, {{totals}, {no_totals}});
+  const bool has_totals = ends_with_totals(table, columns, layout, given);
 
   const std::size_t least = std::ranges::max(columns) + 1;
+  const bool goes_by_first_row = !hints.columns.empty() && table.headings().size() < least;
   const std::size_t most =
-      std::max({least, table.headings().size(), hints.columns.empty() ? 0 : table.row(0).size()});
+      std::max(least, goes_by_first_row ? table.row(0).size() : table.headings().size());
   const int base = layout.has(from_1) ? 1 : 0;
   const bool base_is_open = !layout.has(from_0) && !layout.has(from_1);
   FlowList flows(hints.ranks);

@@ -24,9 +24,9 @@ BOOST_AUTO_TEST_CASE(cray_mpichs_report_comes_before_any_variable) {
 }
 
 BOOST_AUTO_TEST_CASE(variables_name_nics_with_or_without_ports) {
-  BOOST_TEST(nics_named("", {{"UCX_NET_DEVICES", "mlx5_0:1, mlx5_1:1,"}}) == "mlx5_0 mlx5_1 ");
-  BOOST_TEST(nics_named("", {{"UCX_NET_DEVICES", "all"}, {"NCCL_IB_HCA", "=mlx5_2:1"}}) ==
-             "mlx5_2 ");
+  BOOST_TEST(nics_named("", {{"UCX_NET_DEVICES", "mlx5_0:2, mlx5_1,"}}) == "mlx5_0:2 mlx5_1 ");
+  BOOST_TEST(nics_named("", {{"UCX_NET_DEVICES", "all"}, {"NCCL_IB_HCA", "=mlx5_2:1:0"}}) ==
+             "mlx5_2:1 ");
   BOOST_TEST(nics_named("", {{"NCCL_IB_HCA", "^=mlx5_2"}}).empty());
 }
 

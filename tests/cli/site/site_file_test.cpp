@@ -68,6 +68,7 @@ BOOST_AUTO_TEST_CASE(nodes_are_matched_by_host_size_and_owner) {
         "user: Ada", "partition: cpu, user: ada", "host: 'nid*', gpus: 0"}) {
     BOOST_TEST(!is_matched(match), match);
   }
+  BOOST_TEST(!is_matched("host: '10'", "10.0.0.7"));
 }
 
 BOOST_AUTO_TEST_CASE(a_mistake_is_named_with_its_line) {

@@ -139,6 +139,18 @@ BOOST_AUTO_TEST_CASE(masks_that_straddle_the_sockets_are_cut_again) {
     BOOST_TEST(machine.gpus()[task.rank].location.local_cpus.includes(trade.after[task.rank]));
 }
 
+BOOST_AUTO_TEST_CASE(masks_inside_one_socket_are_not_cut_again) {
+  const Topology machine = testing::preset("two-socket");
+  const int one = machine.packages().at(0).first();
+  const int other = machine.packages().at(1).first();
+  std::vector<RankState> tasks = step_on(machine, {"0", "0", "0", "0"});
+  const std::vector<CpuSet> masks{
+      {one, one + 2}, {one + 1, other}, {one + 3, other + 2}, {other + 1, other + 3}};
+  for (RankState& task : tasks) task.process.cpus = masks[task.rank];
+  BOOST_TEST(trade_cpus(machine, tasks).after ==
+             (std::vector<CpuSet>{masks[0], {one + 1, one + 3}, {other, other + 2}, masks[3]}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace rankfit::tests

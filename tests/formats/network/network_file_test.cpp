@@ -114,6 +114,13 @@ BOOST_AUTO_TEST_CASE(yaml_gives_the_default_topology_or_the_one_named) {
   BOOST_TEST(network_is_refused("SwitchName=s Nodes=a", "this is not one", {"racks"}));
 }
 
+BOOST_AUTO_TEST_CASE(yaml_aliases_cannot_multiply_a_file) {
+  std::string chain = "- &a0 []\n";
+  for (int link = 1; link < 1000; ++link) chain += fmt::format("- &a{} [*a{}]\n", link, link - 1);
+  BOOST_TEST(network_is_refused(chain, "nested too deeply"));
+  BOOST_TEST(network_is_refused("- topology: " + std::string(300, 'x'), "more than 255 bytes"));
+}
+
 BOOST_AUTO_TEST_CASE(hosts_that_share_any_rail_are_one_group) {
   // b lacks its second cable.
   const std::string text =

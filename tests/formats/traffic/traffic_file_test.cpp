@@ -183,6 +183,21 @@ BOOST_AUTO_TEST_CASE(two_readings_are_refused_with_the_option_that_settles_them)
                      "on both sides of the diagonal");
 }
 
+BOOST_AUTO_TEST_CASE(no_row_of_data_is_taken_for_headings_or_totals) {
+  const std::string pairs = "0-1:70 2-3:90";
+  expect_traffic({"op,src,dst,bytes\nall_reduce,0,1,70\nall_reduce,2,3,90\n"}, 4, pairs);
+  expect_settled("op,src,dst,bytes\nsend,0,1,70\nall_reduce,2,3,90\n",
+                 "the last row starts with 'all_reduce'", "no-totals", pairs);
+  BOOST_TEST(
+      pairs_of(order::parse_traffic("n1,0,n2,1,70\nn2,2,n3,3,90\n", {.columns = {"2", "4", "5"}})
+                   .traffic) == pairs);
+  const std::string labelled = "src,1,3,All\n0,70,0,70\n2,0,90,90\nAll,70,90,160\n";
+  BOOST_TEST(pairs_of(order::parse_traffic(labelled, {.layout = "totals"}).traffic) == pairs);
+  BOOST_TEST(fails_with(ErrorKind::input, "line 2: the row has more than 3 cells", [] {
+    order::parse_traffic("from,to,bytes\n0,1,1,500\n", {.columns = {"1", "2", "3"}});
+  }));
+}
+
 BOOST_AUTO_TEST_CASE(the_notes_say_what_was_read_and_what_it_leaves_out) {
   const auto notes = [](const std::string& text) {
     return order::traffic_notes("f", order::parse_traffic(text));

@@ -1,4 +1,4 @@
-#include "core/node/quota.hpp"
+#include "core/node/cpu_time.hpp"
 
 #include <algorithm>
 #include <cmath>
