@@ -8,7 +8,8 @@ void Faults::add(Fault fault) {
   if (fault.ranks.empty() && !fault.is_of_node) return;
   // Checks that go rank by rank repeat themselves.
   if (!faults_.empty() && faults_.back().message == fault.message &&
-      faults_.back().is_excused == fault.is_excused && faults_.back().is_slight == fault.is_slight) {
+      faults_.back().is_excused == fault.is_excused &&
+      faults_.back().is_slight == fault.is_slight) {
     faults_.back().ranks.insert(faults_.back().ranks.end(), fault.ranks.begin(), fault.ranks.end());
   } else {
     faults_.push_back(std::move(fault));

@@ -35,7 +35,7 @@ std::vector<std::string> listed_nics(std::string_view list) {
   if (list.starts_with('=')) list.remove_prefix(1);
   std::vector<std::string> names;
   for (const std::string_view entry : split(list, ',')) {
-    // NCCL may give a rail after the port.
+    // Only the device and its port count.
     if (!entry.empty()) names.emplace_back(entry.substr(0, entry.find(':', entry.find(':') + 1)));
   }
   return names;
