@@ -78,6 +78,7 @@ expect_pick "$work/pick"
 
 mkdir "$work/app"
 cp "$work/docs/examples/pick.cpp" "$work/app"
+# shellcheck disable=SC2016 # the backquotes are those of the page
 sed -n '/^   ```cmake/,/^   ```$/{/```/!p}' "$RANKFIT_SOURCE/docs/library.md" >"$work/app/CMakeLists.txt"
 "$CMAKE" -G Ninja -S "$work/app" -B "$work/app/build" -DCMAKE_PREFIX_PATH="$prefix"
 "$CMAKE" --build "$work/app/build"

@@ -30,7 +30,9 @@ for sizes in pp=4,ep=32 tp=2,cp=8,pp=2 pp=8; do
   expect_same order --megatron $sizes -n 256 --ranks-per-node 4 \
     --topology-conf "$RANKFIT_SOURCE/docs/examples/topology.yaml"
 done
-for traffic in ${RANKFIT_CORPUS:+"$RANKFIT_CORPUS"/traffic/{real,mesh}-*.mtx.gz}; do
+traffic_files=()
+[[ -z ${RANKFIT_CORPUS:-} ]] || traffic_files=("$RANKFIT_CORPUS"/traffic/{real,mesh}-*.mtx.gz)
+for traffic in "${traffic_files[@]}"; do
   gzip -cd "$traffic" >"$work/traffic.mtx"
   expect_same order --traffic "$work/traffic.mtx" --ranks-per-node 16
 done

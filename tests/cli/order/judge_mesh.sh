@@ -15,4 +15,5 @@ expect_equal "$(hosts_in cyclecloud-block.conf)" 72
 expect_equal "$(hosts_in slurm-man-topology.yaml)" 4
 expect_equal "$(hosts_in slurm-unbalanced.conf)" 10000
 expect_equal "$(hosts_in topograph-block.conf)" 96
-expect_equal "$(hosts_in topograph-ibnetdiscover.out.gz)" 122
+# Of its 122 names, "localhost" and "ubuntu" are those of hosts that were never named.
+expect_equal "$(hosts_in topograph-ibnetdiscover.out.gz)" 120
