@@ -85,9 +85,8 @@ std::string order_verdict(const order::NodeJob& job, const order::NodeOrder& res
   const order::NodeLoad& before = result.before;
   const order::NodeLoad& after = result.after;
   if (before.split == 0) return cost_verdict(before.load.cost, after.load.cost);
-  std::string verdict = fmt::format("Of the groups to keep together, {} span {}, where {} did.",
-                                    after.split == 0 ? "none" : fmt::to_string(after.split),
-                                    job.hosts.level_noun(0, true), before.split);
+  std::string verdict = fmt::format("Groups to keep together that span {}: {} before, {} after.",
+                                    job.hosts.level_noun(0, true), before.split, after.split);
   if (after.load.cost == before.load.cost) return verdict;
   return verdict + ' ' + cost_verdict(before.load.cost, after.load.cost);
 }

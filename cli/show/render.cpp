@@ -90,7 +90,8 @@ std::string advice(const JobReport& job, const JobSummary& summary) {
   if (!remedy.line.empty()) {
     const bool prefix_known = knows_launch_line(job.relaunch.launcher) || summary.ranks == 1;
     return fmt::format(
-        "\nTo fix this, launch {}as follows, with your program after the \"--\":\n{}",
+        "\nTo fix this, launch {}as follows, with your program in place of what is after "
+        "\"--\":\n{}",
         prefix_known ? "" : "each rank unbound and ", pasteable(remedy.line));
   }
   std::string text = fmt::format(
@@ -133,7 +134,8 @@ std::string render_report(const WholeNodeReport& node, const Options& options) {
   }
   text += render_findings(node.notes);
   if (node.launches.empty())
-    return text + wrap(fmt::format("{} runs no job that this user may read.", node.host));
+    return text + wrap(fmt::format("{} runs no job that this user can see; root sees them all.",
+                                   node.host));
   return text + wrap(fmt::format("{} runs {} {}; {}.", node.host, node.launches.size(),
                                  node.launches.size() == 1 ? "launch" : "launches",
                                  faulty.empty() ? "none has a warning"

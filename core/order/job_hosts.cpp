@@ -90,7 +90,13 @@ JobHosts hosts_for(const Options& request, const HostSources& sources, std::opti
   JobHosts hosts{request.nodelist.empty() ? sources.listed : hosts_in_list(request.nodelist)};
   if (hosts.list.empty() && sources.allocation)
     hosts.list = allocated_hosts(request, *sources.allocation, ranks, notes);
-  if (hosts.list.empty()) hosts = unlisted_hosts(request, sources.network, ranks);
+  if (hosts.list.empty()) {
+    hosts = unlisted_hosts(request, sources.network, ranks);
+    if (sources.network) {
+      notes.emplace_back(
+          "the hosts are taken from the network's file, in its order; --nodelist gives your job's");
+    }
+  }
   set_slots(hosts.list, request.ranks_per_node);
   if (request.ranks_per_node && count_slots(hosts.list) < ranks) {
     refuse("{} do not fit on {} with {} each", counted(*ranks, "rank"),

@@ -11,8 +11,11 @@ int main(void) {
   int status = rankfit_place_launched(options, &mine);
   if (status == RANKFIT_SUCCESS) status = rankfit_apply(mine, RANKFIT_MEMORY_AS_PLACED);
   if (status == RANKFIT_SUCCESS) {
-    printf("rank %d: GPU %s, ordinal %d, %d cores\n", rankfit_rank(mine), rankfit_gpu_id(mine, 0),
-           rankfit_gpu_ordinal(mine, 0), rankfit_core_count(mine));
+    for (int gpu = 0; gpu < rankfit_gpu_count(mine); ++gpu) {
+      printf("rank %d: GPU %s, ordinal %d\n", rankfit_rank(mine), rankfit_gpu_id(mine, gpu),
+             rankfit_gpu_ordinal(mine, gpu));
+    }
+    printf("rank %d: threads to start: %d\n", rankfit_rank(mine), rankfit_thread_count(mine));
   } else {
     fprintf(stderr, "%s error: %s\n", rankfit_error_kind(status), rankfit_error_message(mine));
   }

@@ -6,3 +6,10 @@ target_link_libraries(plan_job PRIVATE rankfit::rankfit)
 rankfit_add_test(docs.plan_job COMMAND plan_job)
 set_tests_properties(docs.plan_job PROPERTIES PASS_REGULAR_EXPRESSION
   "rank 7 on node0 has CPUs 40-47,104-111\n.*rank 31 on b has CPUs 44-47\n.*rank 17 on b has CPUs 56-62,120-126\n")
+
+add_executable(simulated_pick ${PROJECT_SOURCE_DIR}/docs/examples/simulated_pick.cpp)
+target_link_libraries(simulated_pick PRIVATE rankfit::testing)
+rankfit_add_test(docs.simulated_pick COMMAND simulated_pick)
+set_tests_properties(docs.simulated_pick PROPERTIES
+  PASS_REGULAR_EXPRESSION "rank 7: CPUs [-0-9,]+, GPU [0-7], local\n"
+  FAIL_REGULAR_EXPRESSION "package|remote")

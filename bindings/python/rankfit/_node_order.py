@@ -25,7 +25,7 @@ class NodeOrder:
         self.axes: tuple[str, ...] = tuple(fields["mesh"])
         """The names of the first mesh's axes, slowest first."""
         self.ranks: list[Any] = _nested(fields["slots"], list(fields["mesh"].values()))
-        """That mesh, with the number that each rank has where the hosts start in the order given."""
+        """That mesh, with each rank's number where the hosts start in the order given."""
         for note in fields["notes"]:
             log_line(note)
 

@@ -199,7 +199,7 @@ class Divider {
     const std::string oversubscribe = spell(style, "oversubscribe");
     const auto [fewest, most] = std::ranges::minmax(problem_.cores);
     if (most == CpuProblem::flexible) {
-      refuse("{} do not fit a node's {}; use {} at most, or {}", ranks,
+      refuse("{} do not fit a node's {}; use {} at most, or give rankfit {}", ranks,
              counted(problem_.pool.size(), "usable thread"), problem_.pool.size(), oversubscribe);
     }
     if (most > pool_cores_)

@@ -24,7 +24,9 @@ def job(tmp_path: Path) -> dict[str, Any]:
 
 def test_it_is_the_order_of_the_command(job: dict[str, Any]) -> None:
     network = shlex.quote(str(job["topology_conf"]))
-    line = f"order --mesh dp=2,tp=4 --ranks-per-node 2 --nodelist a,b,c,d,e --topology-conf {network}"
+    line = (
+        f"order --mesh dp=2,tp=4 --ranks-per-node 2 --nodelist a,b,c,d,e --topology-conf {network}"
+    )
     assert json.loads(rankfit.order(**job).to_json()) == command_json(line)
 
 

@@ -53,8 +53,8 @@ case $1 in
 
     # node0 and node1 are under one switch, and node2 under another.
     scontrol show topology >switches
-    as_printed training.md "printenv SLURM_TOPOLOGY_ADDR" salloc -N 3
-    sort -o addresses addresses
+    as_printed training.md "printenv SLURM_TOPOLOGY_ADDR" salloc -N 3 --ntasks-per-node 2
+    expect_equal "$(sed 's/.*\.//' addresses | xargs)" "node0 node1 node2"
     cost() { "$RANKFIT" order --grid 3 --format json "$@" | jq .before.cost; }
     expect_equal "$(cost --topology-conf switches --ranks-per-node 1) $(cost --slots addresses)" "800 800"
 
@@ -83,7 +83,7 @@ case $1 in
     chmod +x bin/python
     # shellcheck disable=SC2016
     echo 'echo "$RANK $SLURM_PROCID $SLURMD_NODENAME $MASTER_ADDR"' >train.py
-    expect_equal "$(GPUS=2 as_printed training.md "srun --nodelist" | sort | xargs)" \
+    expect_equal "$(NODES=2 GPUS=2 as_printed training.md "srun --nodelist" salloc -N 3 --ntasks-per-node 2 | sort | xargs)" \
       "0 0 node2 node2 1 1 node2 node2 2 2 node0 node2 3 3 node0 node2"
     ;;
 esac
