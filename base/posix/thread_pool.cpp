@@ -51,7 +51,8 @@ void ThreadPool::work_until(Lock& lock, const std::function<bool()>& is_done) {
     }
     Loop& loop = *open_.back();
     // Each turn takes a part of what is left, so that short indexes do not queue for the lock.
-    const int taken = std::max<int>(1, (loop.count - loop.started) / 4 / (helpers_.size() + 1));
+    const int threads = static_cast<int>(helpers_.size()) + 1;
+    const int taken = std::max(1, (loop.count - loop.started) / 4 / threads);
     const int first = std::exchange(loop.started, loop.started + taken);
     if (loop.started == loop.count) open_.pop_back();
     lock.unlock();

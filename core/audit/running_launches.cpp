@@ -16,6 +16,7 @@ std::vector<GpuId> gpus_held_by(const RankReport& rank, const Topology& machine)
   if (!rank.state.gpus.empty()) return rank.state.gpus;
   if (!rank.process->open_gpus.empty()) return rank.process->open_gpus;
   std::vector<GpuId> visible;
+  visible.reserve(rank.state.devices.gpus.size());
   for (const VisibleGpu& gpu : rank.state.devices.gpus) visible.push_back(gpu.id);
   const bool was_given_them = visible.size() < machine.gpus().size();
   return was_given_them ? visible : std::vector<GpuId>();

@@ -61,8 +61,8 @@ EnvironmentChanges renumbered_rank(std::span<const std::string> hosts, const Lau
 
 int slot_in_order(std::span<const int> slot_of, const Launcher& launcher) {
   if (!launcher.world_rank) refuse("the launcher does not say which rank of the job this is");
-  const int ranks =
-      launcher.world_size.value_or(std::max<int>(*launcher.world_rank + 1, slot_of.size()));
+  const int ranks = launcher.world_size.value_or(
+      std::max(*launcher.world_rank + 1, static_cast<int>(slot_of.size())));
   if (ranks != std::ssize(slot_of) || *launcher.world_rank >= ranks)
     refuse("the order has {}, and the job {}", counted(slot_of.size(), "rank"), ranks);
   return slot_of[*launcher.world_rank];

@@ -8,7 +8,7 @@
 // Every format of a network, and the hostlists in them.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace rankfit;
-  const std::string text(reinterpret_cast<const char*>(data), size);
+  std::string text(reinterpret_cast<const char*>(data), size);
   const order::NetworkChoices choices{.read_included = [&](std::string_view) { return text; }};
   for (const auto& [start, end] :
        {std::pair("", ""),

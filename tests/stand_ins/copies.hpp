@@ -24,7 +24,7 @@ class Copies {
  public:
   static int use(const Device& device) {
     constexpr int unavailable = 46;
-    current_ = device.address;
+    current_address = device.address;
     return entry("STAND_IN_STATES") == "busy" ? unavailable : success;
   }
 
@@ -59,7 +59,8 @@ class Copies {
     const char* const list = std::getenv(variable);
     const auto entries = split(list != nullptr ? list : "", ',');
     const std::vector<Device> devices = machine();
-    const auto index = std::ranges::find(devices, current_, &Device::address) - devices.begin();
+    const auto index =
+        std::ranges::find(devices, current_address, &Device::address) - devices.begin();
     return index < std::ssize(entries) ? entries[index] : "";
   }
 
@@ -68,7 +69,7 @@ class Copies {
     return cpu_of_.at(on_host);
   }
 
-  static inline thread_local std::string current_;
+  static inline thread_local std::string current_address;
   std::mutex mutex_;
   std::map<const void*, int> cpu_of_;
 };

@@ -169,6 +169,7 @@ BOOST_FIXTURE_TEST_CASE(a_real_mi300_in_cpx_mode, GpuFiles) {
   create_directories(kfd);
   const std::string unpack = fmt::format("tar xf {} -C {} --exclude=io_links", shell_word(archive),
                                          shell_word(kfd.string()));
+  // NOLINTNEXTLINE(bugprone-command-processor): the test wrote this line
   BOOST_REQUIRE(std::system(unpack.c_str()) == 0);
   root.write("dev/kfd", "");
   for (int minor = 128; minor < 256; ++minor)

@@ -109,6 +109,7 @@ void unpack(const fs::path& archive, const fs::path& folder) {
   const std::string command =
       fmt::format("tar -xf {} -C {} --exclude=io_links", shell_word(archive.string()),
                   shell_word(folder.string()));
+  // NOLINTNEXTLINE(bugprone-command-processor): the test wrote this line
   BOOST_REQUIRE(std::system(command.c_str()) == 0);
 }
 

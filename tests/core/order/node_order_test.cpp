@@ -68,8 +68,8 @@ BOOST_AUTO_TEST_CASE(small_jobs_get_the_best_of_all_orders_and_choices_of_hosts)
 }
 
 BOOST_AUTO_TEST_CASE(a_job_that_fits_under_one_of_many_leaves_gets_that_one) {
-  std::vector<int> leaf_of;
-  for (int host = 0; host < 300; ++host) leaf_of.push_back(host % 25 == 7 ? 1000 : host / 3);
+  std::vector<int> leaf_of(300);
+  for (int host = 0; host < 300; ++host) leaf_of[host] = host % 25 == 7 ? 1000 : host / 3;
   const order::NodeJob job = training_job("pp=3,dp=4", leaf_of);
   const order::NodeOrder found = order_nodes(job);
   BOOST_TEST(order::translated(found.host_of, leaf_of) == std::vector(12, 1000));
