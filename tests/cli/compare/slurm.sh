@@ -19,6 +19,8 @@ expect_exit 0 "None of 2 nodes falls short" srun -N 2 "$(tail -1 <<<"$table" | x
 expect_equal "$(find . -name '.rankfit*')" ""
 
 echo "The manual's health check drains only the faulty node"
-srun -N 3 bash -c "$(documented State=DRAIN | sed 's|/etc/rankfit-node|node0|')"
+for host in node0 node1 node2; do
+  SLURMD_NODENAME=$host bash -c "$(documented State=DRAIN | sed 's|/etc/rankfit-node|node0|')"
+done
 expect_equal "$(sinfo --noheader --list-reasons --format '%N %E')" \
   "node1 node1: 11 of 12 InfiniBand ports are up (mlx5_3 is down)"
