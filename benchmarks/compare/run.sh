@@ -13,14 +13,17 @@ import os
 for node in range(10000):
     os.link('good' if node % 100 else 'bad', f'n{node:04}.json')"
 
-# seconds FILE...: the least processor time of three runs.
+# seconds FILE...: the processor time of one run.
 seconds() {
   local TIMEFORMAT='%U %S'
-  for _ in 1 2 3; do { time "$rankfit" compare "$@" >report || true; } 2>&1; done |
-    awk '{ print $1 + $2 }' | sort -n | head -1
+  { time "$rankfit" compare "$@" >report || true; } 2>&1 | awk '{ print $1 + $2 }'
   grep -q "^$(($# / 100)) of $# nodes fall short" report
 }
-few=$(seconds n0*.json)
-many=$(seconds n*.json)
+# The machine's speed drifts, so both sizes get the same time: each tenth runs once, around the whole.
+for tenth in {0..9}; do
+  seconds "n$tenth"*.json >>tenths
+  ((tenth != 4)) || many=$(seconds n*.json)
+done
+few=$(awk '{ sum += $1 } END { print sum / NR }' tenths)
 awk -v few="$few" -v many="$many" 'BEGIN {
   printf "| comparing 10,000 nodes | 1,000 nodes | at most 12x | %.1fx (%.1f s against %.2f s) |\n", many / few, many, few }'

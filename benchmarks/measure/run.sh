@@ -12,7 +12,7 @@ row() {
       taskset -c "$cpu" "$rankfit" show --measure --format json &
     rank=1
   done | jq -r --arg what "$1" --arg target "$2" '.measured[0] | "| memory, as rankfit binds | \($what) | \($target) | " +
-    "\(if .gain then "\(.gain + 1)x" else "within the noise" end) (\(.planned.median) GB/s against \(.bound.median)) |"'
+    "\(if .gain then "\((.gain + 1) * 100 | round / 100)x" else "within the noise" end) (\(.planned.median) GB/s against \(.bound.median)) |"'
 }
 row "two ranks on one core" "a gain" "${cpus[0]}" "${cpus[0]}"
 row "two ranks on two cores" "no gain" "${cpus[@]}"

@@ -29,10 +29,13 @@ time_lammps() {
   "${launch[@]}" -n 2 "$@" lmp -in "$here/../order/melt.lmp" -var shape periodic -log none -screen none
   echo $((${EPOCHREALTIME/[.,]/} - start))
 }
-for ((run = 0; run < ${RUNS:-15}; ++run)); do
-  time_lammps >>without
-  time_lammps "${record[@]}" >>with
-done
-awk -v with="$(sort -n with | head -1)" -v without="$(sort -n without | head -1)" 'BEGIN {
-  printf "| recorded LAMMPS on 2 ranks | unrecorded | at most 2%% more | %+.1f%% (%.3f s against %.3f s) |\n",
-    100 * (with / without - 1), with / 1e6, without / 1e6 }'
+# The machine's speed drifts, so each run is compared with its neighbour, and they take turns to go first.
+runs=${RUNS:-41}
+for ((run = 0; run < runs; ++run)); do
+  ((run % 2 == 0)) || without=$(time_lammps)
+  with=$(time_lammps "${record[@]}")
+  ((run % 2 == 1)) || without=$(time_lammps)
+  echo "$((10000 * with / without - 10000))"
+done | sort -n | awk '{ more[NR] = $1 / 100 } END {
+  printf "| recorded LAMMPS on 2 ranks | unrecorded | at most 2%% more | %+.1f%% (the middle half: %+.1f to %+.1f%%) |\n",
+    more[int((NR + 1) / 2)], more[int((NR + 3) / 4)], more[NR + 1 - int((NR + 3) / 4)] }'
