@@ -10,7 +10,7 @@ rankfit_add_test(site.defaults COMMAND ${here}/defaults.sh ${cuda})
 rankfit_add_test(site.slurm LABELS slurm COMMAND ${rigs}/slurm/run.sh ${here}/slurm.sh ${cuda})
 rankfit_add_test(site.all_nodes LABELS slurm
   COMMAND env SLURM_RIG_NODES=2 ${rigs}/slurm/run.sh ${here}/all_nodes.sh ${cuda})
-rankfit_add_test(site.guest LABELS vm TIMEOUT 900
+rankfit_add_test(site.guest LABELS vm release TIMEOUT 900
   COMMAND ${rigs}/qemu/run.sh ${rigs}/slurm/run.sh ${here}/guest.sh ${cuda})
 rankfit_add_test(site.modes LABELS slurm
   COMMAND env SLURM_RIG_NODES=2 ${rigs}/slurm/run.sh ${here}/modes.sh ${cuda})
