@@ -17,12 +17,6 @@ struct NodeOutcome {
   int threads_per_core = 1;
 };
 
-/// The findings that name this rank. Those that name none go to the plan's first rank.
-std::vector<Finding> findings_for(const Plan& plan, const Placement& rank);
-
-/// Throws an Error of kind device if the rank has no GPU, with the reason from its findings.
-void require_gpu(const Placement& placement);
-
 RankFacts observe_rank(int rank, RankSources& sources, const PlanOptions& options);
 
 /// place(), where a failure to come by the options is every rank's too. Collective.
@@ -39,8 +33,5 @@ NodeOutcome place_node(Communicator& node, RankSources& sources, const PlaceOpti
 /// GPUs that it has, if `count` is not given. Not collective.
 NodeOutcome place_copies(RankFacts facts, std::optional<int> count, const RankSources& sources,
                          const PlaceOptions& options);
-
-/// Tells the callback of one of a rank's findings.
-void log_finding(int rank, const Finding& finding, const LogCallback& log);
 
 }  // namespace rankfit

@@ -6,6 +6,7 @@
 #include "base/fail.hpp"
 #include "core/options/fitting.hpp"
 #include "core/options/placement_options.hpp"
+#include "core/rank_findings.hpp"
 
 namespace rankfit {
 

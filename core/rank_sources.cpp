@@ -31,6 +31,9 @@ RankSources::RankSources(const TopologySource& machine, const DeviceSource& devi
       ask_([&devices](std::optional<Vendor>) { return devices.visible_gpus(); }),
       knows_vendors_(false) {}
 
+RankSources::RankSources(const TopologySource& machine, std::shared_ptr<const VisibleGpus> devices)
+    : machine_(machine), knows_vendors_(false), devices_{{std::nullopt, std::move(devices)}} {}
+
 Topology RankSources::topology(bool with_links) const {
   return with_links ? machine_.topology_with_links() : machine_.topology();
 }
@@ -51,11 +54,14 @@ ProcessFacts RankSources::process() {
 }
 
 VisibleGpus RankSources::devices(const PlanOptions& options) {
-  if (options.gpus_per_rank == 0) return last_devices_ = {};
+  last_devices_.reset();
+  if (options.gpus_per_rank == 0) return {};
   const std::optional<Vendor> vendor =
       knows_vendors_ ? vendor_of(machine_, options.gpus) : std::nullopt;
-  if (!devices_.contains(vendor)) devices_.emplace(vendor, ask_(vendor));
-  return last_devices_ = devices_.at(vendor);
+  if (!devices_.contains(vendor))
+    devices_.emplace(vendor, std::make_shared<VisibleGpus>(ask_(vendor)));
+  last_devices_ = devices_.at(vendor);
+  return *last_devices_;
 }
 
 }  // namespace rankfit

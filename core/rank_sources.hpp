@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <rankfit/options.hpp>
 #include <rankfit/sources.hpp>
@@ -19,6 +20,8 @@ class RankSources {
 
   RankSources(const TopologySource& machine, AskDevices ask);
   RankSources(const TopologySource& machine, const DeviceSource& devices);
+  /// For simulated ranks, of which a million may share one answer.
+  RankSources(const TopologySource& machine, std::shared_ptr<const VisibleGpus> devices);
 
   [[nodiscard]] Topology topology(bool with_links = false) const;
   [[nodiscard]] ProcessFacts process();
@@ -27,7 +30,9 @@ class RankSources {
   [[nodiscard]] VisibleGpus devices(const PlanOptions& options);
 
   /// What devices() last answered.
-  [[nodiscard]] const VisibleGpus& last_devices() const { return last_devices_; }
+  [[nodiscard]] VisibleGpus last_devices() const {
+    return last_devices_ ? *last_devices_ : VisibleGpus();
+  }
 
   /// A launcher inside an outer run may bind its ranks with no regard to its own mask, as Open MPI
   /// does. Such a rank is taken to hold these CPUs, which the outer run gave, instead.
@@ -42,8 +47,8 @@ class RankSources {
   AskDevices ask_;
   bool knows_vendors_ = true;
   std::optional<ProcessFacts> process_;
-  std::map<std::optional<Vendor>, VisibleGpus> devices_;
-  VisibleGpus last_devices_;
+  std::map<std::optional<Vendor>, std::shared_ptr<const VisibleGpus>> devices_;
+  std::shared_ptr<const VisibleGpus> last_devices_;
   std::optional<CpuSet> outer_cpus_;
   std::vector<int> memory_nodes_;
 };

@@ -7,6 +7,7 @@
 #include "core/audit/finding_table.hpp"
 #include "core/job/workers.hpp"
 #include "core/options/fitting.hpp"
+#include "core/rank_findings.hpp"
 
 namespace rankfit {
 

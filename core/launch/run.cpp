@@ -11,6 +11,7 @@
 #include "core/launch/farm.hpp"
 #include "core/launch/launcher_advice.hpp"
 #include "core/options/fitting.hpp"
+#include "core/rank_findings.hpp"
 #include "core/serialization.hpp"
 
 namespace rankfit {

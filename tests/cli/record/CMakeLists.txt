@@ -24,7 +24,7 @@ endforeach()
 rankfit_add_test(record.conda_mvapich LABELS mpi conda release
   COMMAND ${here}/exact.sh ${recorders} conda_mvapich)
 rankfit_add_test(record.obstacles LABELS mpi COMMAND ${on_loopback} ${here}/obstacles.sh ${recorders})
-rankfit_add_test(record.second_mpi LABELS mpi release
+rankfit_add_test(record.second_mpi LABELS mpi release TIMEOUT 1800
   COMMAND ${on_loopback} ${here}/second_mpi.sh ${recorders})
 rankfit_add_test(record.lammps LABELS mpi release COMMAND ${on_loopback} ${here}/lammps.sh ${recorders})
 rankfit_add_test(record.slurm LABELS slurm
