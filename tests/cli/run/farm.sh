@@ -11,6 +11,7 @@ exec </dev/null
 declare -A holders
 trap 'kill -KILL "${holders[@]}" 2>/dev/null || true; rm -rf "$work"' EXIT
 hold() {
+  rm -f "$1" # an earlier task of this name has written it
   # shellcheck disable=SC2016
   rankfit run "${@:2}" -- bash -c 'for fd in {0..99}; do exec {fd}>&-; done
     echo "$RANKFIT_SLOT" >"$0"; exec env -i sleep 300' "$1" &
@@ -48,6 +49,7 @@ hold third --farm 2
 kill -KILL "${holders[second]}"
 expect_equal "$(slot_of third)" 1
 kill "${holders[first]}" "${holders[third]}"
+wait "${holders[@]}" || true
 holders=()
 
 # Neither a child that lives on, nor a parent that never waits, keeps an ended task's slot.
