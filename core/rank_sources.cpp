@@ -31,8 +31,11 @@ RankSources::RankSources(const TopologySource& machine, const DeviceSource& devi
       ask_([&devices](std::optional<Vendor>) { return devices.visible_gpus(); }),
       knows_vendors_(false) {}
 
-RankSources::RankSources(const TopologySource& machine, std::shared_ptr<const VisibleGpus> devices)
-    : machine_(machine), knows_vendors_(false), devices_{{std::nullopt, std::move(devices)}} {}
+RankSources::RankSources(const TopologySource& machine, const VisibleGpus& devices)
+    : machine_(machine), knows_vendors_(false) {
+  // The answer is borrowed, so its pointer has no owner.
+  devices_[std::nullopt] = {std::shared_ptr<void>(), &devices};
+}
 
 Topology RankSources::topology(bool with_links) const {
   return with_links ? machine_.topology_with_links() : machine_.topology();

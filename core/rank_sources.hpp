@@ -21,7 +21,7 @@ class RankSources {
   RankSources(const TopologySource& machine, AskDevices ask);
   RankSources(const TopologySource& machine, const DeviceSource& devices);
   /// For simulated ranks, of which a million may share one answer.
-  RankSources(const TopologySource& machine, std::shared_ptr<const VisibleGpus> devices);
+  RankSources(const TopologySource& machine, const VisibleGpus& devices);
 
   [[nodiscard]] Topology topology(bool with_links = false) const;
   [[nodiscard]] ProcessFacts process();

@@ -17,18 +17,13 @@ Plan simulate(std::span<const ScenarioNode> nodes, const Settings& given,
     const ScenarioNode* node;
     const std::string* host;
     const RankReport* rank;
-    std::shared_ptr<const VisibleGpus> devices;
   };
   std::vector<Role> roles;
   std::vector<int> ranks_of_node;
   for (const ScenarioNode& node : nodes) {
-    std::vector<Role> of_host;
-    of_host.reserve(node.ranks.size());
-    for (const RankReport& rank : node.ranks)
-      of_host.push_back({&node, nullptr, &rank, std::make_shared<VisibleGpus>(rank.state.devices)});
     for (const std::string& host : node.hosts) {
       ranks_of_node.push_back(static_cast<int>(node.ranks.size()));
-      for (const Role& role : of_host) roles.emplace_back(role).host = &host;
+      for (const RankReport& rank : node.ranks) roles.push_back({&node, &host, &rank});
     }
   }
 
@@ -42,7 +37,7 @@ Plan simulate(std::span<const ScenarioNode> nodes, const Settings& given,
     ProcessFacts process = role.rank->state.process;
     process.host = *role.host;
     const testing::FakeTopologySource machine(role.node->topology, std::move(process));
-    RankSources sources(machine, role.devices);
+    RankSources sources(machine, role.rank->state.devices);
     // Most ranks ask for nothing of their own, and a million copies would take a gigabyte.
     std::unique_ptr<Settings> own;
     if (!role.rank->asked.empty()) (own = std::make_unique<Settings>(given))->set(role.rank->asked);
