@@ -69,9 +69,9 @@ std::vector<int> spread_evenly(std::span<const Host> hosts, std::span<const Node
   if (left > 0) {
     refuse("{} do not fit the hosts' {} {}; use fewer ranks{}", counted(*ranks, "rank"),
            *ranks - left, oversubscribe ? "max_slots" : "slots",
-           oversubscribe ? ""
-                         : fmt::format(", or {} to go up to max_slots",
-                                       spell(options.style, "oversubscribe")));
+           oversubscribe
+               ? ""
+               : fmt::format(", or {} to go up to max_slots", spell_oversubscribe(options.style)));
   }
   return counts;
 }
@@ -115,7 +115,7 @@ std::vector<int> fill_in_turn(std::span<const Host> hosts, std::span<const NodeR
            in_quotes(hosts[host].name), is_hard ? "max_slots" : "slots",
            slot_limit(hosts[host], is_hard),
            fmt::format("add the limit {}:node to it{}", slot_limit(hosts[host], oversubscribe),
-                       is_hard ? "" : ", or " + spell(options.style, "oversubscribe")));
+                       is_hard ? "" : ", or " + spell_oversubscribe(options.style)));
   }
   return counts;
 }

@@ -23,6 +23,10 @@ std::string spell(OptionStyle style, std::string_view name, std::size_t value) {
   return spell(style, name, std::to_string(value));
 }
 
+std::string spell_oversubscribe(OptionStyle style) {
+  return (style == OptionStyle::flags ? "rankfit's " : "") + spell(style, "oversubscribe");
+}
+
 std::string spell_policy(OptionStyle style, CpuPolicy policy) {
   const bool widens = policy == CpuPolicy::widen;
   if (style == OptionStyle::fields) return spell(style, "cpu-policy", widens ? "widen" : "divide");

@@ -16,6 +16,9 @@ std::string spell(OptionStyle style, std::string_view name);
 std::string spell(OptionStyle style, std::string_view name, std::string_view value);
 std::string spell(OptionStyle style, std::string_view name, std::size_t value);
 
+/// Says whose option is meant, as mpirun and srun have one of the same name.
+std::string spell_oversubscribe(OptionStyle style);
+
 /// The way to have the CPUs divided or widened.
 std::string spell_policy(OptionStyle style, CpuPolicy policy);
 

@@ -187,7 +187,7 @@ class Divider {
     }
     if (!options_.oversubscribe) {
       refuse("the ranks do not fit their own cpusets without sharing CPUs; use fewer ranks, or {}",
-             spell(options_.style, "oversubscribe"));
+             spell_oversubscribe(options_.style));
     }
     return unmoved_bindings();
   }
@@ -196,10 +196,10 @@ class Divider {
     const OptionStyle style = options_.style;
     const std::string ranks = counted(ranks_.size(), "rank");
     const std::string usable = counted(pool_cores_, "usable core");
-    const std::string oversubscribe = spell(style, "oversubscribe");
+    const std::string oversubscribe = spell_oversubscribe(style);
     const auto [fewest, most] = std::ranges::minmax(problem_.cores);
     if (most == CpuProblem::flexible) {
-      refuse("{} do not fit a node's {}; use {} at most, or give rankfit {}", ranks,
+      refuse("{} do not fit a node's {}; use {} at most, or {}", ranks,
              counted(problem_.pool.size(), "usable thread"), problem_.pool.size(), oversubscribe);
     }
     if (most > pool_cores_)

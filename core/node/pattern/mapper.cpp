@@ -115,7 +115,7 @@ std::vector<CpuSet> PatternMapper::objects_of(Level level) const {
   if (!bindings && !mapping_.oversubscribe) {
     refuse("{}: the node's {} GPUs have only {} usable threads; use fewer GPUs, or {}",
            spell(mapping_.style, "map-by"), count, pool_.size(),
-           spell(mapping_.style, "oversubscribe"));
+           spell_oversubscribe(mapping_.style));
   }
   if (!bindings) bindings = plan_oversubscribed(problem);
   std::vector<CpuSet> objects;
@@ -203,7 +203,7 @@ void rebind_and_renumber(const Topology& topology, const CpuSet& pool, const Map
       mapping.bind_to != Level::none) {
     refuse("{} puts {} ranks on {} cores; use fewer ranks, {}, or {}",
            spell(style, "bind-to", to_string(*mapping.bind_to)), bindings.size(), cores,
-           spell(style, "bind-to", "hwthread"), spell(style, "oversubscribe"));
+           spell(style, "bind-to", "hwthread"), spell_oversubscribe(style));
   }
   const std::vector<CpuSet> targets = required_objects_at(topology, pool, *mapping.bind_to);
   const ObjectIndex index(targets);

@@ -69,7 +69,7 @@ class ObjectCpus {
                spell(style_, "bind-to", to_string(target_level)), counted(uses_[target], "rank"),
                to_string(targets[target]),
                target_level == Level::hwthread ? "" : spell(style_, "bind-to", "hwthread") + ", ",
-               spell(style_, "oversubscribe"));
+               spell_oversubscribe(style_));
       }
       bound_.push_back(targets[target]);
     }
@@ -84,7 +84,7 @@ class ObjectCpus {
                                     std::string_view other) const {
     refuse("{} do not fit the {} with CPUs {}, which has {}; use ppr:{}:{} at most,{} or {}",
            counted(ranks, "rank"), to_string(level_), to_string(object), has, fit,
-           to_string(level_), other, spell(style_, "oversubscribe"));
+           to_string(level_), other, spell_oversubscribe(style_));
   }
 
   const Topology& topology_;

@@ -97,8 +97,11 @@ BOOST_AUTO_TEST_CASE(ranks_beyond_the_cores_get_threads_and_beyond_those_need_le
   BOOST_TEST(cpus_of(plan(machine, 2)) == "0,2 1,3");
   BOOST_TEST(cpus_of(plan(machine, 3)) == "0 2 1");
   BOOST_TEST(plan(machine, 3).findings.at(0).ranks == std::vector({0, 1}));
-  BOOST_TEST(fails_with(ErrorKind::input, "use 4 at most, or give rankfit oversubscribe",
-                        [&] { plan(machine, 5); }));
+  BOOST_TEST(
+      fails_with(ErrorKind::input, "use 4 at most, or oversubscribe", [&] { plan(machine, 5); }));
+  BOOST_TEST(fails_with(ErrorKind::input, "or rankfit's --oversubscribe", [&] {
+    plan(machine, 3, {.cores_per_rank = 1, .style = OptionStyle::flags});
+  }));
   BOOST_TEST(
       fails_with(ErrorKind::input, "use 2 at most", [&] { plan(machine, 3, {.no_smt = true}); }));
   const Plan crowded = plan(machine, 8, {.oversubscribe = true});
