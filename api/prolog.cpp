@@ -39,9 +39,9 @@ class TaskProlog {
       // other errors, and the first reports those.
       const bool is_own = error.kind() == ErrorKind::transport || error.kind() == ErrorKind::system;
       if (is_first) log(describe_inaction(error.what()));
-      const bool would_place = settings_->prolog_mode == PrologMode::full &&
-                               !why_step_is_left_alone(process_.inherited, PrologMode::full);
-      if (!would_place || (!is_own && !is_first)) return {};
+      const bool may_print = (settings_->prolog_mode == PrologMode::full || user_wants_report()) &&
+                             !why_step_is_left_alone(process_.inherited, PrologMode::full);
+      if (!may_print || (!is_own && !is_first)) return {};
       return {.message =
                   fmt::format("warning: starting unplaced on {}: {}", process_.host, error.what())};
     }
@@ -75,10 +75,17 @@ class TaskProlog {
 
   void log(std::string_view outcome) const { write_site_log(settings_->log, line_for(outcome)); }
 
+  /// Reads the user's options alone, as the site's file may be what has failed.
+  [[nodiscard]] bool user_wants_report() const try {
+    const DefaultSources own{.user = read_user_options(process_.inherited)};
+    return given_.with(own.for_node({}, given_))->report;
+  } catch (const Error&) {
+    return false;
+  }
+
   /// Outside the full mode, only the user can ask for output.
   [[nodiscard]] bool reports() const {
-    return settings_->report && (settings_->prolog_mode == PrologMode::full ||
-                                 settings_.origin_of("report") == Origin::user);
+    return settings_->prolog_mode == PrologMode::full ? settings_->report : user_wants_report();
   }
 
   [[nodiscard]] Prolog leave_alone(std::string_view why) const {
