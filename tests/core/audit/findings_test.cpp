@@ -4,6 +4,7 @@
 #include <rankfit/testing/sources.hpp>
 
 #include "base/text.hpp"
+#include "core/audit/checks.hpp"
 #include "tests/support/support.hpp"
 
 namespace rankfit::tests {
@@ -355,6 +356,15 @@ BOOST_AUTO_TEST_CASE(without_cores_only_the_gpus_can_be_bettered) {
 BOOST_AUTO_TEST_CASE(a_rank_on_another_machines_cpus_is_refused) {
   add("64-71");
   BOOST_TEST(fails_with(ErrorKind::input, "64-71", [&] { std::ignore = judge(); }));
+}
+
+BOOST_AUTO_TEST_CASE(a_slight_fault_does_not_hide_a_grave_one_with_the_same_message) {
+  const Code code("gpu-remote");
+  Faults faults;
+  faults.add({.code = code, .ranks = {0}, .message = "far", .is_slight = true});
+  for (const int rank : {1, 2}) faults.add({code, {rank}, "far"});
+  BOOST_REQUIRE(faults.all().size() == 2U);
+  BOOST_TEST(faults.all().back().ranks == std::vector({1, 2}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

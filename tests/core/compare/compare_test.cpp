@@ -217,6 +217,11 @@ BOOST_AUTO_TEST_CASE(a_gpu_that_a_container_does_not_list_still_has_its_driver) 
   BOOST_TEST((has_driver() == false));
   link(gpu + "/driver", "../../../../bus/pci/drivers/nvidia");
   BOOST_TEST((has_driver() == true));
+  for (const std::string other : {"vfio-pci", "pci-stub", "pciback", "nouveau"}) {
+    std::filesystem::remove(std::filesystem::path(root()) / gpu / "driver");
+    link(gpu + "/driver", "../../../../bus/pci/drivers/" + other);
+    BOOST_TEST((has_driver() == false), other);
+  }
 }
 
 BOOST_AUTO_TEST_CASE(the_tightest_memory_limit_counts_without_cached_files) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "core/launch/launch_names.hpp"
 #include "tests/support/support.hpp"
 
 namespace rankfit::tests {
@@ -185,6 +186,13 @@ BOOST_AUTO_TEST_CASE(or_else_by_the_launchers_process_behind_any_wrappers) {
   // One Hydra inside another, where the outer rank happens to have the same numbers.
   BOOST_TEST(detect(hydra, {ancestor(8, "hydra_pmi_proxy", hydra), proxy}).job != job);
   BOOST_TEST(detect(hydra, {ancestor(1, "bash", hydra)}).job.empty());
+}
+
+BOOST_AUTO_TEST_CASE(launches_whose_numbers_would_run_together_have_different_keys) {
+  const auto key = [](const std::string& more) {
+    return launch_key(detect(torchrun), variables(torchrun + more));
+  };
+  BOOST_TEST(key("LSB_JOBID=12 MASTER_PORT=9500") != key("LSB_JOBID=1 MASTER_PORT=29500"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -50,6 +50,15 @@ BOOST_AUTO_TEST_CASE(a_list_grows_on_one_command_line_and_can_be_emptied) {
   BOOST_TEST(settings.with(Defaults{{"reserve", "5", Origin::site}})->placement.reserve.empty());
 }
 
+BOOST_AUTO_TEST_CASE(an_empty_value_turns_any_switch_off) {
+  Settings settings(Use::run);
+  for (const char* value : {"true", ""}) {
+    for (const char* name : {"no-smt", "report"}) settings.set({name, value, Origin::caller});
+    BOOST_TEST(settings->placement.no_smt == (*value != '\0'));
+    BOOST_TEST(settings->report == (*value != '\0'));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(only_uses_that_start_a_program_take_defaults_beyond_the_placement) {
   const Setting memory{"mem", "local", Origin::site};
   BOOST_TEST(Settings(Use::run).takes(memory));
