@@ -36,8 +36,11 @@ Comparison compare_as_asked(const Settings& given, std::span<const ExaminedNode>
 }  // namespace
 
 Comparison compare_sources(const Settings& given, std::span<const std::string> sources) {
-  std::vector<ExaminedNode> nodes(sources.size());
-  std::ranges::transform(sources, nodes.begin(), examine_source);
+  // Each node waits as one block, as its many small parts would fragment the heap and slow parsing.
+  std::vector<std::string> packed;
+  packed.reserve(sources.size());
+  for (const std::string& source : sources) packed.push_back(to_bytes(examine_source(source)));
+  std::vector<ExaminedNode> nodes = examined_nodes_from(packed, /*one_for_each_node=*/true);
   name_apart(nodes, sources);
   return compare_as_asked(given, nodes);
 }

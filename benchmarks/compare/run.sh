@@ -26,4 +26,5 @@ for tenth in {0..9}; do
 done
 few=$(awk '{ sum += $1 } END { print sum / NR }' tenths)
 awk -v few="$few" -v many="$many" 'BEGIN {
-  printf "| comparing 10,000 nodes | 1,000 nodes | at most 12x | %.1fx (%.1f s against %.2f s) |\n", many / few, many, few }'
+  printf "| comparing 10,000 nodes | 1,000 nodes | at most 12x | %.1fx (%.1f s against %.2f s)%s |\n",
+    many / few, many, few, (many <= 12 * few ? "" : ", **missed**") }'

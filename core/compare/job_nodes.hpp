@@ -20,7 +20,7 @@ struct JobNodes {
 JobNodes examine_job(Communicator& job, const std::function<ExaminedNode()>& examine,
                      bool even_one);
 
-/// For ranks that have no Communicator.
+/// A node as one block, such as ranks without a Communicator send.
 std::string to_bytes(const ExaminedNode& node);
 /// Unless each node has sent only one answer, those with the same host name count as one.
 std::vector<ExaminedNode> examined_nodes_from(std::span<const std::string> answers,
