@@ -1,5 +1,7 @@
 #include "core/launch/launch_names.hpp"
 
+#include <fmt/format.h>
+
 #include "base/host_name.hpp"
 #include "base/text.hpp"
 #include "core/launch/slurm.hpp"
