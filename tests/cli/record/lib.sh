@@ -14,7 +14,9 @@ cd "$work" || exit
 
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
 export OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_pml=ob1 OMPI_MCA_mpi_yield_when_idle=1
-export TMPDIR=$work UCX_TLS=self,sm ASAN_OPTIONS=detect_leaks=0
+export TMPDIR=$work UCX_TLS=self,sm
+# MPIs leak at exit, and some tests preload a library, which comes before the sanitizer's.
+export ASAN_OPTIONS=detect_leaks=0:verify_asan_link_order=0
 
 # Adds up the lines "FROM TO BYTES" of each pair.
 by_pair() { awk '$3 > 0 { sum[$1 " " $2] += $3 } END { for (pair in sum) printf "%s %.0f\n", pair, sum[pair] }' | sort; }
