@@ -80,7 +80,8 @@ class YamlFields {
 };
 
 Network tree_of(const YamlValue& tree, SlurmTopology topology) {
-  for (const auto& entry : YamlFields(tree, {"switches"}).list("switches")) {
+  const YamlFields all(tree, {"switches"});
+  for (const auto& entry : all.list("switches")) {
     const YamlFields fields(*entry, {"switch", "children", "nodes"});
     const std::string name = fields.name("switch");
     const std::string children = fields.text("children");

@@ -1,5 +1,7 @@
 #include "formats/network/network_file.hpp"
 
+#include <fmt/ranges.h>
+
 #include <nlohmann/json.hpp>
 
 #include "core/order/nodes/host_tree.hpp"
