@@ -27,8 +27,10 @@ function(rankfit_recorder_for target mpi)
 endfunction()
 
 # It needs only the C runtime, so that a program still loads the libstdc++ of its own choice.
+# libstdc++'s assertions call into it, and GCC 15 turns them on in an unoptimised build.
 rankfit_module_for_programs(rankfit_preload preload)
-target_compile_options(rankfit_preload PRIVATE -fno-exceptions -funwind-tables -U_GLIBCXX_ASSERTIONS)
+target_compile_options(rankfit_preload PRIVATE -fno-exceptions -funwind-tables
+  -U_GLIBCXX_ASSERTIONS -D_GLIBCXX_NO_ASSERTIONS)
 target_compile_definitions(rankfit_preload PRIVATE RANKFIT_RECORDER_STEM="${recorder_stem}")
 target_link_libraries(rankfit_preload PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(rankfit_preload PROPERTIES OUTPUT_NAME rankfit-preload-${PROJECT_VERSION})
