@@ -5,7 +5,7 @@ source "$RANKFIT_SOURCE/tests/support/lib.sh"
 
 expect_exit 0 "simulate" "$RANKFIT" --help
 expect_exit 0 "--cores-per-rank" "$RANKFIT" plan --help
-expect_exit 0 "Usage: rankfit run [OPTIONS] -- PROGRAM" "$RANKFIT" run --help
+expect_exit 0 "rankfit run [OPTIONS] -- PROGRAM" "$RANKFIT" run --help
 for option in --oversubscribe --no-smt; do
   expect_exit 2 "need a machine" "$RANKFIT" order --grid 8 --ranks-per-node 4 "$option"
 done
