@@ -1,5 +1,6 @@
-// The compiled part of fmt, of which Debian has no static library. This file is built without
-// inlining, so it defines each function that formatting calls.
+// The compiled part of fmt, of which Debian has no static library. This file is built so that it
+// defines each function that formatting calls: GCC keeps those that it inlines, and Clang inlines
+// none.
 #define FMT_HEADER_ONLY
 #include <fmt/format.h>
 
