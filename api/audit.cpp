@@ -65,11 +65,12 @@ std::chrono::nanoseconds pause_between_samples() {
 
 std::optional<JobReport> audit_job(Communicator& job, const Call& call, const AuditedRank& rank,
                                    const std::string& command) {
-  const Environment environment = process_environment();
+  const StartedProcess process = this_process();
+  const Environment& environment = process.inherited;
   const Settings& given = call.given;
   const auto [nodes, driver_hangs] = examine_job(
       job, [&] { return examine_own_node(given, rank.launcher, command); }, /*even_one=*/false);
-  OwnSources sources(driver_hangs ? Call{given, GpuQuery::files_only} : call);
+  OwnSources sources(process, driver_hangs ? Call{given, GpuQuery::files_only} : call);
   AuditRequest request = agree(job, [&] { return audit_request(given, environment); });
   request.several_nodes = rank.launcher.world_size > job.size();
   request.launcher = rank.launcher.kind;
@@ -92,8 +93,9 @@ std::optional<JobReport> audit_job(Communicator& job, const Call& call, const Au
 
 Audit audit_node(Communicator& node, bool several_nodes, const Call& call,
                  const AuditedRank& rank) {
-  const Environment environment = process_environment();
-  OwnSources sources(call);
+  const StartedProcess process = this_process();
+  const Environment& environment = process.inherited;
+  OwnSources sources(process, call);
   AuditRequest request = agree(node, [&] { return audit_request(call.given, environment); });
   request.several_nodes = several_nodes;
   request.launcher = rank.launcher.kind;

@@ -155,9 +155,10 @@ int own_node_rank(const OrderedNodes& ordered) {
 
 NewRank new_rank(Communicator& job, const RankTraffic& traffic, OrderOptions options,
                  GpuQuery gpu_query, const std::function<bool()>& interrupted) {
+  const StartedProcess process = this_process();
   if (options.network_address.empty())
-    options.network_address = slurm::network_address(process_environment());
-  OwnSources sources({Settings(Use::library), gpu_query, interrupted});
+    options.network_address = slurm::network_address(process.inherited);
+  OwnSources sources(process, {Settings(Use::library), gpu_query, interrupted});
   const DevicesOfRank devices(sources.get(), options.gpu);
   if (const auto* const grid = std::get_if<CartesianGrid>(&traffic))
     return new_cart_rank(job, sources.machine(), devices, grid->dims, grid->periods, options);

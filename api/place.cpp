@@ -5,27 +5,25 @@
 
 #include "backends/process/affinity.hpp"
 #include "backends/process/loaded_openmp.hpp"
-#include "base/posix/process_environment.hpp"
 #include "core/place_job.hpp"
 
 namespace rankfit::api {
 
 PlacedRank place(Communicator& job, const Call& call, const LogCallback& log) {
-  const Environment environment = process_environment();
-  OwnSources sources(call);
-  return {
-      .placement = place_job(
-          job, sources.get(), call.given, [&] { return read_defaults_of_rank(environment); }, log),
-      .seen = sources.get().last_devices(),
-      .gpu_variables = gpu_variables_in(environment),
-      .given = call.given.given()};
+  const StartedProcess process = this_process();
+  OwnSources sources(process, call);
+  return {.placement = place_job(
+              job, sources.get(), call.given, [&] { return read_defaults_of_rank(process); }, log),
+          .seen = sources.get().last_devices(),
+          .gpu_variables = gpu_variables_in(process.inherited),
+          .given = call.given.given()};
 }
 
 PlacedRank place(const NodeRanks& ranks, const Call& call) {
   const StartedProcess process = this_process();
-  OwnSources sources(call);
+  OwnSources sources(process, call);
   const Defaults defaults = agree(*ranks.communicator, [&] {
-    return defaults_of_program(read_defaults_of_rank(process.inherited), sources.get(), call.given);
+    return defaults_of_program(read_defaults_of_rank(process), sources.get(), call.given);
   });
   return place_launched(ranks, process, sources.get(), call.given, defaults);
 }

@@ -37,7 +37,7 @@ std::vector<Host> with_machines(std::vector<HostEntry> entries, const Settings& 
 PlannedJob plan_in_this_process(
     const Call& call, const std::function<Plan(RankSources&, const PlaceOptions&)>& make) {
   const StartedProcess process = this_process();
-  OwnSources own(call);
+  OwnSources own(process, call);
   RankSources& sources = own.get();
   const Defaults defaults =
       read_defaults(process.inherited)

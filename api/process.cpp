@@ -40,23 +40,24 @@ std::optional<std::string> find_site_file(const Environment& environment) {
   return std::nullopt;
 }
 
-std::unique_ptr<TopologySource> machine_of(const std::optional<Topology>& described,
-                                           sysfs::PciScan& scan) {
-  if (!described) return live_topology(&scan);
+std::unique_ptr<TopologySource> machine_of(const StartedProcess& process,
+                                           const std::optional<Topology>& described,
+                                           sysfs::Scan& scan) {
+  if (!described) return live_topology(scan, process);
   const CpuSet& cpus = described->allowed_cpus();
   return std::make_unique<testing::FakeTopologySource>(*described,
-                                                       ProcessFacts{host_name(), cpus, cpus});
+                                                       ProcessFacts{process.host, cpus, cpus});
 }
 
-RankSources::AskDevices devices_of(const Call& call, const std::optional<Topology>& described,
-                                   sysfs::PciScan& scan) {
+RankSources::AskDevices devices_of(const StartedProcess& process, const Call& call,
+                                   const std::optional<Topology>& described, sysfs::Scan& scan) {
   if (described)
     return [machine = *described](std::optional<Vendor> vendor) {
       return gpus_as_planned(machine, vendor);
     };
-  return [&scan, query = call.gpu_query,
+  return [&process, &scan, query = call.gpu_query,
           interrupted = call.interrupted](std::optional<Vendor> vendor) {
-    Environment environment = process_environment();
+    Environment environment = process.inherited;
     if (query == GpuQuery::files_only) environment.emplace("CUDA_DEVICE_ORDER", "PCI_BUS_ID");
     const MachineFiles files("/", std::move(environment), &scan);
     if (query == GpuQuery::files_only)
@@ -79,7 +80,7 @@ std::vector<int> bound_memory() try {
 }  // namespace
 
 StartedProcess this_process() {
-  return {host_name(), ::getpid(), process_environment(), process_ancestry, bound_memory()};
+  return {host_name(), ::getpid(), process_environment(), ancestry_read_once(), bound_memory()};
 }
 
 Defaults read_user_options(const Environment& environment) {
@@ -97,18 +98,19 @@ DefaultSources read_defaults(const Environment& environment) {
   return defaults;
 }
 
-DefaultSources read_defaults_of_rank(const Environment& environment) {
+DefaultSources read_defaults_of_rank(const StartedProcess& process) {
+  const Environment& environment = process.inherited;
   DefaultSources defaults = read_defaults(environment);
   // What srun was told is not for the ranks of a launcher that it started.
-  if (slurm::is_task(environment) &&
-      detect_launcher(environment, process_ancestry).kind == LauncherKind::slurm)
+  if (slurm::is_task(environment) && process.launcher().kind == LauncherKind::slurm)
     defaults.launcher = slurm::requests(environment);
   return defaults;
 }
 
-OwnSources::OwnSources(const Call& call, const std::optional<Topology>& described)
-    : machine_(machine_of(described, scan_)),
-      sources_(*machine_, devices_of(call, described, scan_)) {}
+OwnSources::OwnSources(const StartedProcess& process, const Call& call,
+                       const std::optional<Topology>& described)
+    : machine_(machine_of(process, described, scan_)),
+      sources_(*machine_, devices_of(process, call, described, scan_)) {}
 
 void change_environment(const EnvironmentChanges& changes) {
   for (const auto& [name, value] : changes.variables) {

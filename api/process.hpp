@@ -27,6 +27,7 @@ struct Call {
   std::function<bool()> interrupted;  ///< as for connect_node_ranks()
 };
 
+/// For one call on one thread, since it keeps its ancestry once that has been read.
 StartedProcess this_process();
 
 Defaults read_user_options(const Environment& environment);
@@ -35,12 +36,14 @@ Defaults read_user_options(const Environment& environment);
 DefaultSources read_defaults(const Environment& environment);
 
 /// The same, and what the user told the launcher of this process.
-DefaultSources read_defaults_of_rank(const Environment& environment);
+DefaultSources read_defaults_of_rank(const StartedProcess& process);
 
-/// This process on this machine, or one that holds all of a `described` machine.
+/// This process on this machine, or one that holds all of a `described` machine. It borrows
+/// `process`.
 class OwnSources {
  public:
-  explicit OwnSources(const Call& call, const std::optional<Topology>& described = {});
+  OwnSources(const StartedProcess& process, const Call& call,
+             const std::optional<Topology>& described = {});
   OwnSources(const OwnSources&) = delete;
   OwnSources& operator=(const OwnSources&) = delete;
 
@@ -48,7 +51,7 @@ class OwnSources {
   [[nodiscard]] const TopologySource& machine() const { return *machine_; }
 
  private:
-  sysfs::PciScan scan_;
+  sysfs::Scan scan_;
   std::unique_ptr<TopologySource> machine_;
   RankSources sources_;
 };

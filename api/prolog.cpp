@@ -54,8 +54,8 @@ class TaskProlog {
   void read_settings() {
     limit_time();
     // A mistake in the user's options must not lose the site's mode and log.
-    Environment of_site = process_.inherited;
-    of_site.erase("RANKFIT_OPTIONS");
+    StartedProcess of_site = process_;
+    of_site.inherited.erase("RANKFIT_OPTIONS");
     DefaultSources sources = read_defaults_of_rank(of_site);
     user_ = sources.owner.user;
     const auto take = [&] {
@@ -96,7 +96,7 @@ class TaskProlog {
   }
 
   Prolog act() {
-    const NodeRanks ranks = connect_node_ranks(*settings_);
+    const NodeRanks ranks = connect_node_ranks(process_.launcher(), *settings_);
     if (settings_->prolog_mode == PrologMode::full) return place_fully(ranks);
     RankSources& sources = from_files_.get();
     sources.stay_beside(process_.bound_memory);
@@ -130,7 +130,7 @@ class TaskProlog {
   }
 
   Prolog place_fully(const NodeRanks& ranks) {
-    OwnSources own({given_});
+    OwnSources own(process_, {given_});
     RankSources& sources = own.get();
     agree(*ranks.communicator, [&] { require_confinement(sources, process_.inherited); });
     const CpuSet held = sources.process().cpus;
@@ -153,7 +153,7 @@ class TaskProlog {
   Settings settings_{Use::prolog};
   Defaults defaults_;
   std::string user_ = slurm::job_owner(process_.inherited).user;
-  OwnSources from_files_{{Settings(Use::prolog), GpuQuery::files_only}};
+  OwnSources from_files_{process_, {Settings(Use::prolog), GpuQuery::files_only}};
 };
 
 }  // namespace

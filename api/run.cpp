@@ -7,7 +7,6 @@
 #include "api/input_files.hpp"
 #include "backends/communicator/socket/node_ranks.hpp"
 #include "backends/process/affinity.hpp"
-#include "backends/process/ancestry.hpp"
 #include "backends/process/farm_slots.hpp"
 #include "base/fail.hpp"
 #include "core/launch/applied_order.hpp"
@@ -25,8 +24,8 @@ StartedProcess as_before_prolog(StartedProcess process) {
   return this_process();
 }
 
-NodeRanks connect_in_rank_order(const Options& options) {
-  NodeRanks ranks = connect_node_ranks(options);
+NodeRanks connect_in_rank_order(const StartedProcess& process, const Options& options) {
+  NodeRanks ranks = connect_node_ranks(process.launcher(), options);
   if (options.rank_order.empty()) return ranks;
   ranks.slot = agree(*ranks.communicator, [&] {
     return parse_file(options.rank_order, [&](std::string_view text) {
@@ -39,17 +38,17 @@ NodeRanks connect_in_rank_order(const Options& options) {
 EnvironmentChanges renumbering(const std::string& path, const StartedProcess& process) {
   if (path.empty()) return {};
   return parse_file(path, [&](std::string_view text) {
-    return renumbered_rank(order::parse_node_order(text), live_launcher(), process.inherited,
+    return renumbered_rank(order::parse_node_order(text), process.launcher(), process.inherited,
                            process.host);
   });
 }
 
 void place_process(const Settings& given, const StartedProcess& process, Run& run) {
-  const DefaultSources all_defaults = read_defaults_of_rank(process.inherited);
+  const DefaultSources all_defaults = read_defaults_of_rank(process);
   std::optional<Topology> described;
   if (const std::string source = given.with(all_defaults.user)->topology; !source.empty())
     described = chosen_topology(source, Links::read);
-  OwnSources own({given}, described);
+  OwnSources own(process, {given}, described);
   RankSources& sources = own.get();
   const Defaults defaults = all_defaults.for_node(
       {described ? described->facts().name : process.host, [&] { return sources.topology(); }},
@@ -63,10 +62,10 @@ void place_process(const Settings& given, const StartedProcess& process, Run& ru
     if (given->timeout_seconds) request.timeout = std::chrono::seconds(*given->timeout_seconds);
     return take_farm_slot(request);
   };
-  const RunDecision decision =
-      run.settings->farm_slots
-          ? decide_in_farm(process, sources, given, defaults, take_slot)
-          : decide_run(connect_in_rank_order(*run.settings), process, sources, given, defaults);
+  const RunDecision decision = run.settings->farm_slots
+                                   ? decide_in_farm(process, sources, given, defaults, take_slot)
+                                   : decide_run(connect_in_rank_order(process, *run.settings),
+                                                process, sources, given, defaults);
   if (const Settings& settings = decision.settings; !settings->dry_run) {
     run.shortfalls = rankfit::apply(decision.plan.ranks.at(decision.own),
                                     {!settings->keep_cpus, settings->memory})

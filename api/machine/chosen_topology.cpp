@@ -43,7 +43,7 @@ auto with_chosen_source(const std::string& option, Live live, Described describe
 
 }  // namespace
 
-Topology chosen_topology(const std::string& option, Links links, sysfs::PciScan* scan) {
+Topology chosen_topology(const std::string& option, Links links, sysfs::Scan* scan) {
   return with_chosen_source(
       option,
       [&](const std::optional<HintFile>& hints) {

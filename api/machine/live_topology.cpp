@@ -1,14 +1,18 @@
 #include <rankfit/live_topology.hpp>
 
 #include "api/machine/chosen_topology.hpp"
+#include "backends/process/ancestry.hpp"
 #include "backends/process/process_facts.hpp"
+#include "base/posix/process_environment.hpp"
 
 namespace rankfit {
 namespace {
 
 class LiveTopology : public TopologySource {
  public:
-  explicit LiveTopology(sysfs::PciScan* scan) : scan_(scan) {}
+  LiveTopology() = default;
+  LiveTopology(sysfs::Scan& scan, const StartedProcess& process)
+      : scan_(&scan), process_(&process) {}
 
   [[nodiscard]] Topology topology() const override {
     return chosen_topology("", Links::skip, scan_);
@@ -18,18 +22,22 @@ class LiveTopology : public TopologySource {
     return chosen_topology("", Links::read, scan_);
   }
 
-  [[nodiscard]] ProcessFacts process() const override { return live_process_facts(); }
+  [[nodiscard]] ProcessFacts process() const override {
+    return process_ != nullptr ? live_process_facts(process_->inherited, process_->read_ancestry)
+                               : live_process_facts(process_environment(), process_ancestry);
+  }
 
  private:
-  sysfs::PciScan* scan_;
+  sysfs::Scan* scan_ = nullptr;
+  const StartedProcess* process_ = nullptr;
 };
 
 }  // namespace
 
-std::unique_ptr<TopologySource> live_topology() { return live_topology(nullptr); }
+std::unique_ptr<TopologySource> live_topology() { return std::make_unique<LiveTopology>(); }
 
-std::unique_ptr<TopologySource> live_topology(sysfs::PciScan* scan) {
-  return std::make_unique<LiveTopology>(scan);
+std::unique_ptr<TopologySource> live_topology(sysfs::Scan& scan, const StartedProcess& process) {
+  return std::make_unique<LiveTopology>(scan, process);
 }
 
 }  // namespace rankfit

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <climits>
+#include <memory>
 
 #include "backends/process/proc_files.hpp"
 #include "base/fail.hpp"
@@ -43,6 +44,13 @@ std::vector<Ancestor> process_ancestry() {
     pid = status->parent;
   }
   return ancestry;
+}
+
+AncestryReader ancestry_read_once() {
+  return [kept = std::make_shared<std::optional<std::vector<Ancestor>>>()] {
+    if (!*kept) *kept = process_ancestry();
+    return **kept;
+  };
 }
 
 Launcher live_launcher() { return detect_launcher(process_environment(), process_ancestry); }

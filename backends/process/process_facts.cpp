@@ -8,7 +8,6 @@
 #include "backends/process/ancestry.hpp"
 #include "backends/process/proc_files.hpp"
 #include "backends/topology_source/sysfs/tree.hpp"
-#include "base/posix/process_environment.hpp"
 #include "core/launch/slurm.hpp"
 
 namespace rankfit {
@@ -22,11 +21,11 @@ CpuSet held_cpus() {
 
 }  // namespace
 
-ProcessFacts live_process_facts() {
-  const Environment environment = process_environment();
+ProcessFacts live_process_facts(const Environment& environment,
+                                const AncestryReader& read_ancestry) {
   ProcessFacts process{host_name(), held_cpus()};
   process.allowed = process.cpus | permitted_cpus();
-  process.launcher_local_size = launcher_local_size(environment, process_ancestry);
+  process.launcher_local_size = launcher_local_size(environment, read_ancestry);
   process.shares_node = slurm::reaches_beyond_job(process.allowed, environment);
   return process;
 }

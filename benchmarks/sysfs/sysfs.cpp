@@ -25,7 +25,8 @@ HwlocTopology unloaded_hwloc() {
 }
 
 rankfit::Topology read_tree(const char* root) {
-  return rankfit::Topology(rankfit::sysfs::read_machine(rankfit::sysfs::Tree(root)));
+  rankfit::sysfs::Scan scan;
+  return rankfit::Topology(rankfit::sysfs::read_machine(rankfit::sysfs::Tree(root), scan));
 }
 
 bool contenders_agree(const char* root) {

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "backends/communicator/socket/node_ranks.hpp"
+#include "backends/process/ancestry.hpp"
 #include "bindings/c/options.hpp"
 
 namespace rankfit::c {
@@ -12,7 +13,8 @@ namespace rankfit::c {
 /// cause, and so is reported in its place.
 inline NodeRanks meet_node_ranks(const RankfitOptions* options, std::string_view purpose) {
   try {
-    return connect_node_ranks(*accepted(options).given, purpose, accepted(options).interrupted);
+    return connect_node_ranks(live_launcher(), *accepted(options).given, purpose,
+                              accepted(options).interrupted);
   } catch (const Error&) {
     checked(options);
     throw;

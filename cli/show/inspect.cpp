@@ -21,7 +21,7 @@ int inspect(Communicator& ranks, const Inspection& inspection) {
 }
 
 int inspect_own_node(Inspection inspection) {
-  const NodeRanks ranks = connect_node_ranks(*inspection.given, "show");
+  const NodeRanks ranks = connect_node_ranks(inspection.rank.launcher, *inspection.given, "show");
   inspection.rank.number = ranks.number;
   return inspect(*ranks.communicator, inspection);
 }

@@ -18,6 +18,8 @@ struct StartedProcess {
   Environment inherited;
   AncestryReader read_ancestry;
   std::vector<int> bound_memory;  ///< the NUMA nodes that its memory policy names
+
+  [[nodiscard]] Launcher launcher() const { return detect_launcher(inherited, read_ancestry); }
 };
 
 /// Keeps `sources` and `options` inside what an outer run gave the process, whatever it can still

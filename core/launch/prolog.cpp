@@ -71,7 +71,7 @@ PrologUndone undo_prolog(const StartedProcess& task, const CpuSet& cpus) {
   const Environment& inherited = task.inherited;
   const auto fields = split(lookup(inherited, prolog_record).value_or(""), ':');
   if (fields.size() != 3 || parse_integer(fields[0]) != slurm::task_pid(inherited) ||
-      detect_launcher(inherited, task.read_ancestry).kind != LauncherKind::slurm) {
+      task.launcher().kind != LauncherKind::slurm) {
     return {};
   }
   PrologUndone undone;

@@ -17,9 +17,9 @@ std::string rendezvous_name(std::string_view job, std::string_view purpose) {
 
 }  // namespace
 
-NodeRanks connect_node_ranks(const Options& options, std::string_view purpose,
+NodeRanks connect_node_ranks(Launcher launcher, const Options& options, std::string_view purpose,
                              const std::function<bool()>& interrupted) {
-  NodeRanks ranks{live_launcher()};
+  NodeRanks ranks{std::move(launcher)};
   ranks.local = resolve_local_rank(ranks.launcher, options.overrides, ::getppid());
   ranks.number = options.overrides.local_rank
                      ? ranks.local.rank

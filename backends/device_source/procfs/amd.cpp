@@ -21,12 +21,12 @@ void filter_amd(std::vector<VisibleGpu>& gpus, std::string_view list, Select sel
 }  // namespace
 
 FileAnswer amd_from_files(const MachineFiles& files) {
-  if (files.tree().names("sys/class/kfd/kfd/topology/nodes").empty()) {
+  const std::vector<sysfs::KfdGpu>& listed = files.kfd_gpus();
+  if (listed.empty() && files.tree().names("sys/class/kfd/kfd/topology/nodes").empty()) {
     // Under WSL, ROCm reaches its GPUs through /dev/dxg.
     return {.visible = {.detail = "/sys/class/kfd is absent"},
             .unreachable = !files.may_use("kfd") && !files.may_use("dxg")};
   }
-  const std::vector<sysfs::KfdGpu> listed = sysfs::kfd_gpus(files.tree());
   FileAnswer answer{.listed = static_cast<int>(listed.size())};
   std::vector<VisibleGpu>& gpus = answer.visible.gpus;
   const bool may_compute = files.may_use("kfd");

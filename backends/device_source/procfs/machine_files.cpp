@@ -10,14 +10,11 @@
 
 namespace rankfit {
 
-MachineFiles::MachineFiles(const std::string& root, Environment environment, sysfs::PciScan* scan)
-    : root_(root),
-      tree_(root),
-      environment_(std::move(environment)),
-      pci_devices_(scan != nullptr ? scan->devices(tree_) : sysfs::pci_devices(tree_)) {}
+MachineFiles::MachineFiles(const std::string& root, Environment environment, sysfs::Scan* scan)
+    : root_(root), tree_(root), environment_(std::move(environment)), scan_(scan) {}
 
 std::vector<sysfs::PciDevice> MachineFiles::pci_gpus(Vendor vendor) const {
-  std::vector<sysfs::PciDevice> gpus = pci_devices_;
+  std::vector<sysfs::PciDevice> gpus = scan().pci(tree_).devices;
   std::erase_if(gpus, [&](const sysfs::PciDevice& device) {
     return gpu_vendor_at(device.address, device.ids) != vendor;
   });
@@ -26,7 +23,7 @@ std::vector<sysfs::PciDevice> MachineFiles::pci_gpus(Vendor vendor) const {
 
 int MachineFiles::minor_gpus(Vendor vendor) const {
   std::vector<Gpu> gpus;
-  for (const sysfs::PciDevice& device : pci_devices_) {
+  for (const sysfs::PciDevice& device : scan().pci(tree_).devices) {
     if (const auto maker = gpu_vendor_at(device.address, device.ids)) {
       gpus.push_back({.id = {device.address},
                       .vendor = *maker,

@@ -2,7 +2,7 @@
 
 #include <rankfit/sources.hpp>
 
-#include "backends/topology_source/sysfs/pci.hpp"
+#include "backends/topology_source/sysfs/scan.hpp"
 #include "base/environment.hpp"
 
 namespace rankfit {
@@ -10,10 +10,17 @@ namespace rankfit {
 /// The sys/, proc/ and dev/ files under a root, and the variables that filter what they show.
 class MachineFiles {
  public:
-  MachineFiles(const std::string& root, Environment environment, sysfs::PciScan* scan = nullptr);
+  /// A `scan` of the same root is borrowed, and what it has kept is not read again.
+  MachineFiles(const std::string& root, Environment environment, sysfs::Scan* scan = nullptr);
 
   [[nodiscard]] const sysfs::Tree& tree() const { return tree_; }
   [[nodiscard]] const Environment& environment() const { return environment_; }
+  [[nodiscard]] std::vector<sysfs::NvidiaGpu> nvidia_gpus() const {
+    return scan().nvidia_gpus(tree_);
+  }
+  [[nodiscard]] const std::vector<sysfs::KfdGpu>& kfd_gpus() const {
+    return scan().kfd_gpus(tree_);
+  }
   /// In PCI order, with or without a driver.
   [[nodiscard]] std::vector<sysfs::PciDevice> pci_gpus(Vendor vendor) const;
   /// How many of them are display adapters or integrated GPUs beside far stronger GPUs.
@@ -26,10 +33,13 @@ class MachineFiles {
   [[nodiscard]] bool has_mps_server() const;
 
  private:
+  [[nodiscard]] sysfs::Scan& scan() const { return scan_ != nullptr ? *scan_ : own_scan_; }
+
   std::string root_;
   sysfs::Tree tree_;
   Environment environment_;
-  std::vector<sysfs::PciDevice> pci_devices_;
+  sysfs::Scan* scan_;
+  mutable sysfs::Scan own_scan_;
 };
 
 /// What the files say of one vendor's GPUs.

@@ -51,7 +51,7 @@ std::optional<CudaSelection> select_nvidia(const std::vector<NvidiaGpu>& gpus,
 FileAnswer nvidia_from_files(const MachineFiles& files) {
   FileAnswer answer;
   std::vector<NvidiaGpu> usable;
-  const std::vector<NvidiaGpu> listed = sysfs::nvidia_gpus(files.tree());
+  const std::vector<NvidiaGpu> listed = files.nvidia_gpus();
   for (const NvidiaGpu& gpu : listed) {
     if (gpu.excluded) continue;
     ++answer.listed;

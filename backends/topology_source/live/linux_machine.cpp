@@ -73,15 +73,20 @@ MachineFacts LinuxMachine::live(Links links, const std::optional<HintFile>& give
   MachineFacts facts;
   try {
     const sysfs::Tree tree("/", recording_);
-    facts = sysfs::read_machine(tree, scan_);
-    if (links != Links::skip) sysfs::read_links(tree, facts);
-    if (links == Links::read_with_condition) sysfs::read_condition(tree, facts);
+    sysfs::Scan own_scan;
+    sysfs::Scan& scan = scan_ != nullptr ? *scan_ : own_scan;
     const auto ask = [&] {
       sysfs::DataDirectPairs pairs = ask_mlx5_for_data_direct();
       record(sysfs::data_direct_file, sysfs::data_direct_text(pairs));
       return pairs;
     };
-    sysfs::read_data_direct(tree, ask, facts);
+    facts = scan.machine([&] {
+      MachineFacts machine = sysfs::read_machine(tree, scan);
+      sysfs::read_data_direct(tree, scan, ask, machine);
+      return machine;
+    });
+    if (links != Links::skip) sysfs::read_links(tree, scan, facts);
+    if (links == Links::read_with_condition) sysfs::read_condition(tree, scan, facts);
   } catch (const Error& error) {
     fail(ErrorKind::topology, "cannot read this machine: {}", error.what());
   }
@@ -104,10 +109,11 @@ MachineFacts LinuxMachine::live(Links links, const std::optional<HintFile>& give
 
 MachineFacts LinuxMachine::saved(const std::string& folder) const {
   const sysfs::Tree tree(folder, recording_);
-  MachineFacts facts = sysfs::read_machine(tree);
-  sysfs::read_links(tree, facts);
-  sysfs::read_condition(tree, facts);
-  sysfs::read_data_direct(tree, [&] { return sysfs::captured_data_direct(tree); }, facts);
+  sysfs::Scan scan;
+  MachineFacts facts = sysfs::read_machine(tree, scan);
+  sysfs::read_data_direct(tree, scan, [&] { return sysfs::captured_data_direct(tree); }, facts);
+  sysfs::read_links(tree, scan, facts);
+  sysfs::read_condition(tree, scan, facts);
   const std::string given = fmt::format("{}/{}", folder, given_hints);
   const std::string found = fmt::format("{}/{}", folder, default_hints);
   if (file_exists(given)) {

@@ -4,7 +4,7 @@
 #include <rankfit/topology.hpp>
 #include <string>
 
-#include "backends/topology_source/sysfs/pci.hpp"
+#include "backends/topology_source/sysfs/scan.hpp"
 #include "backends/topology_source/sysfs/tree.hpp"
 
 namespace rankfit {
@@ -20,10 +20,11 @@ struct HintFile {
 };
 
 /// Reads a machine from the files of Linux, and from NCCL's hint file if there is one. With a
-/// `recording`, it also gathers all that a capture needs to give the same machine.
+/// `recording`, it also gathers all that a capture needs to give the same machine. With a `scan`,
+/// live() does not read again what that has kept.
 class LinuxMachine {
  public:
-  explicit LinuxMachine(sysfs::Recording* recording = nullptr, sysfs::PciScan* scan = nullptr)
+  explicit LinuxMachine(sysfs::Recording* recording = nullptr, sysfs::Scan* scan = nullptr)
       : recording_(recording), scan_(scan) {}
 
   /// This machine. The hints are `given`, which overrule the kernel, else those of NCCL_TOPO_FILE
@@ -39,7 +40,7 @@ class LinuxMachine {
   void record(const char* path, const std::string& text) const;
 
   sysfs::Recording* recording_;
-  sysfs::PciScan* scan_;
+  sysfs::Scan* scan_;
 };
 
 }  // namespace rankfit

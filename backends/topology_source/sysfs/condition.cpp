@@ -68,9 +68,9 @@ std::optional<bool> has_gpu_driver(const Tree& tree, const PciDevice& gpu,
   return std::nullopt;
 }
 
-void read_gpu_condition(const Tree& tree, MachineFacts& facts) {
+void read_gpu_condition(const Tree& tree, const std::vector<NvidiaGpu>& listed,
+                        MachineFacts& facts) {
   NodeCondition& condition = facts.condition;
-  const std::vector<NvidiaGpu> listed = nvidia_gpus(tree);
   for (const Gpu& gpu : facts.gpus) {
     const auto device = pci_device(tree, gpu.id.pci);
     if (!device) continue;
@@ -92,10 +92,10 @@ void read_gpu_condition(const Tree& tree, MachineFacts& facts) {
 
 }  // namespace
 
-void read_condition(const Tree& tree, MachineFacts& facts) {
+void read_condition(const Tree& tree, Scan& scan, MachineFacts& facts) {
   facts.condition.cpu_model = cpu_model(tree);
   facts.condition.memory_mebibytes = memory_mebibytes(tree, facts.numa_nodes);
-  read_gpu_condition(tree, facts);
+  read_gpu_condition(tree, scan.nvidia_gpus(tree), facts);
   // An idle GPU slows its link on purpose, so only a NIC's speed tells anything.
   for (const Nic& nic : facts.nics) {
     const auto device = pci_device(tree, nic.location.address());

@@ -35,10 +35,10 @@ bool pair_by_node(const PciLocation& function, std::vector<Nic>& nics) {
 
 }  // namespace
 
-void read_data_direct(const Tree& tree, const std::function<DataDirectPairs()>& ask,
+void read_data_direct(const Tree& tree, Scan& scan, const std::function<DataDirectPairs()>& ask,
                       MachineFacts& facts) {
   if (std::ranges::none_of(facts.nics, may_have_data_direct)) return;
-  const std::vector<PciDevice> functions = data_direct_functions(tree);
+  const std::vector<PciDevice> functions = data_direct_functions(tree, scan.pci(tree));
   if (functions.empty()) return;
   const DataDirectPairs pairs = ask();
   PciBus bus(tree);

@@ -47,8 +47,7 @@ void link_partitions(const std::vector<KfdGpu>& gpus, const PciAddress& device, 
 
 /// The partitions of a device share its links, so only the first one's files are read: 64
 /// partitions would otherwise take 4,000.
-void read_kfd_links(const Tree& tree, MachineFacts& facts) {
-  const std::vector<KfdGpu> gpus = kfd_gpus(tree);
+void read_kfd_links(const Tree& tree, const std::vector<KfdGpu>& gpus, MachineFacts& facts) {
   std::vector<GpuLink> links;
   std::set<PciAddress> read;
   bool nominal = false;
@@ -82,8 +81,9 @@ void read_kfd_links(const Tree& tree, MachineFacts& facts) {
 
 }  // namespace
 
-void read_links(const Tree& tree, MachineFacts& facts) {
-  if (std::ranges::count(facts.gpus, Vendor::amd, &Gpu::vendor) > 1) read_kfd_links(tree, facts);
+void read_links(const Tree& tree, Scan& scan, MachineFacts& facts) {
+  if (std::ranges::count(facts.gpus, Vendor::amd, &Gpu::vendor) > 1)
+    read_kfd_links(tree, scan.kfd_gpus(tree), facts);
 }
 
 }  // namespace rankfit::sysfs

@@ -22,12 +22,29 @@ bool may_be_accelerator(const PciAddress& address, unsigned pci_class) {
          (pci_class == 0x0b40 || pci_class == 0x0880 || pci_class == 0xff00);
 }
 
-/// The entry links to the device's own folder, whose path names every bridge above it.
-std::string own_folder(const Tree& tree, const std::string& entry) {
+/// The bus's entry links to the function's own folder, whose path names every bridge above it.
+std::string own_folder(const Tree& tree, const PciAddress& address) {
+  const std::string entry = fmt::format("{}/{}", all_devices, to_string(address));
   const std::string target = tree.link(entry).value_or("");
   const std::size_t start = target.find("devices/");
   const bool inside = start != target.npos && target.find("..", start) == target.npos;
   return (inside ? "sys/" + target.substr(start) : entry) + '/';
+}
+
+unsigned read_id(const Tree& tree, const PciDevice& function, const char* name) {
+  return parse_pci_id(tree.text(function.folder + name).value_or(""));
+}
+
+/// Nothing unless it is a display, accelerator or network device.
+std::optional<PciIds> device_ids(const Tree& tree, const PciDevice& function) {
+  const unsigned pci_class = read_id(tree, function, "class") >> 8;
+  const bool likely = may_be_gpu_or_nic(pci_class);
+  if (!likely && !may_be_accelerator(function.address, pci_class)) return std::nullopt;
+  const unsigned vendor = read_id(tree, function, "vendor");
+  if (pci_class == 0x0880 && vendor == 0x8086) return std::nullopt;
+  const PciIds ids{pci_class, vendor, read_id(tree, function, "device")};
+  if (!likely && !other_accelerator(function.address, ids)) return std::nullopt;
+  return ids;
 }
 
 int lanes(const Tree& tree, const std::string& path) {
@@ -38,47 +55,37 @@ int lanes(const Tree& tree, const std::string& path) {
 }  // namespace
 
 std::optional<PciDevice> pci_device(const Tree& tree, const PciAddress& address) {
-  PciDevice device{
-      address, {}, own_folder(tree, fmt::format("{}/{}", all_devices, to_string(address)))};
-  const auto id = [&](const char* name) {
-    return parse_pci_id(tree.text(device.folder + name).value_or(""));
-  };
-  const unsigned pci_class = id("class") >> 8;
-  const bool likely = may_be_gpu_or_nic(pci_class);
-  if (!likely && !may_be_accelerator(address, pci_class)) return std::nullopt;
-  const unsigned vendor = id("vendor");
-  if (pci_class == 0x0880 && vendor == 0x8086) return std::nullopt;
-  device.ids = {pci_class, vendor, id("device")};
-  if (!likely && !other_accelerator(address, device.ids)) return std::nullopt;
-  return device;
+  PciDevice function{address, {}, own_folder(tree, address)};
+  const auto ids = device_ids(tree, function);
+  if (!ids) return std::nullopt;
+  function.ids = *ids;
+  return function;
 }
 
-std::vector<PciDevice> pci_devices(const Tree& tree) {
-  std::vector<PciDevice> devices;
+PciFunctions pci_functions(const Tree& tree) {
+  std::vector<PciAddress> addresses;
   for (const std::string& name : tree.names(std::string(all_devices))) {
-    const auto address = PciAddress::try_parse(name);
-    if (auto device = address ? pci_device(tree, *address) : std::nullopt) {
-      devices.push_back(*std::move(device));
-    }
+    if (const auto address = PciAddress::try_parse(name)) addresses.push_back(*address);
   }
-  std::ranges::sort(devices, {}, &PciDevice::address);
-  return devices;
-}
-
-std::vector<PciDevice> data_direct_functions(const Tree& tree) {
-  std::vector<PciDevice> functions;
-  for (const std::string& name : tree.names(std::string(all_devices))) {
-    const auto address = PciAddress::try_parse(name);
-    if (!address) continue;
-    const std::string folder = own_folder(tree, fmt::format("{}/{}", all_devices, name));
-    const auto id = [&](const char* file) {
-      return parse_pci_id(tree.text(folder + file).value_or(""));
-    };
-    if (id("device") == data_direct_ids.device && id("vendor") == data_direct_ids.vendor)
-      functions.push_back({*address, data_direct_ids, folder});
+  std::ranges::sort(addresses);
+  PciFunctions functions;
+  for (const PciAddress& address : addresses) {
+    PciDevice function{address, {}, own_folder(tree, address)};
+    const auto ids = device_ids(tree, function);
+    function.ids = ids.value_or(PciIds());
+    (ids ? functions.devices : functions.others).push_back(std::move(function));
   }
-  std::ranges::sort(functions, {}, &PciDevice::address);
   return functions;
+}
+
+std::vector<PciDevice> data_direct_functions(const Tree& tree, const PciFunctions& functions) {
+  std::vector<PciDevice> found;
+  for (const PciDevice& function : functions.others) {
+    if (read_id(tree, function, "device") == data_direct_ids.device &&
+        read_id(tree, function, "vendor") == data_direct_ids.vendor)
+      found.push_back({function.address, data_direct_ids, function.folder});
+  }
+  return found;
 }
 
 const PciLink& PciBus::link(const PciAddress& address, std::string_view folder) {

@@ -13,14 +13,19 @@ struct PciDevice {
   std::string folder;  ///< its own, under sys/devices where the tree has that; ends in '/'
 };
 
-/// The display, accelerator and network devices, in PCI order. Most others cost one file.
-std::vector<PciDevice> pci_devices(const Tree& tree);
+/// The functions on the PCI bus, in PCI order.
+struct PciFunctions {
+  std::vector<PciDevice> devices;  ///< the display, accelerator and network devices
+  std::vector<PciDevice> others;   ///< without ids, so that most of them cost one file
+};
 
-/// The device with this address, if the tree has it and it is of those kinds.
+PciFunctions pci_functions(const Tree& tree);
+
+/// The function with this address, if the tree has it and it is one of `PciFunctions::devices`.
 std::optional<PciDevice> pci_device(const Tree& tree, const PciAddress& address);
 
-/// The Data Direct functions of ConnectX-8 adapters, which are of no such kind. In PCI order.
-std::vector<PciDevice> data_direct_functions(const Tree& tree);
+/// The Data Direct functions of ConnectX-8 adapters, which are among the `others`.
+std::vector<PciDevice> data_direct_functions(const Tree& tree, const PciFunctions& functions);
 
 /// Finds where devices sit, and reads a bridge that several share only once.
 class PciBus {
@@ -34,18 +39,6 @@ class PciBus {
 
   const Tree& tree_;
   std::map<PciAddress, PciLink> links_;
-};
-
-/// Keeps pci_devices() of one tree, so that a process reads its machine and its GPUs from one scan.
-class PciScan {
- public:
-  const std::vector<PciDevice>& devices(const Tree& tree) {
-    if (!devices_) devices_ = pci_devices(tree);
-    return *devices_;
-  }
-
- private:
-  std::optional<std::vector<PciDevice>> devices_;
 };
 
 }  // namespace rankfit::sysfs

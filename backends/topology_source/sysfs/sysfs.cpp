@@ -20,9 +20,9 @@ std::vector<Gpu> in_partitions(const Gpu& gpu, std::size_t count) {
 }
 
 /// A sandbox may hide a GPU from the PCI tree, and a saved tree may lack its vendor.
-GpusByDevice gpus_of_drivers(const Tree& tree, std::vector<std::string>& notes) {
+GpusByDevice gpus_of_drivers(const Tree& tree, Scan& scan, std::vector<std::string>& notes) {
   GpusByDevice gpus;
-  for (const NvidiaGpu& gpu : nvidia_gpus(tree)) {
+  for (const NvidiaGpu& gpu : scan.nvidia_gpus(tree)) {
     if (gpu.excluded) {
       notes.push_back(fmt::format("The driver excludes the GPU {}.", to_string(gpu.pci)));
       gpus[gpu.pci] = {};
@@ -33,7 +33,7 @@ GpusByDevice gpus_of_drivers(const Tree& tree, std::vector<std::string>& notes) 
           gpu.mig_instances);
     }
   }
-  for (const KfdGpu& gpu : kfd_gpus(tree)) {
+  for (const KfdGpu& gpu : scan.kfd_gpus(tree)) {
     gpus[gpu.id.pci].push_back({.id = gpu.id,
                                 .vendor = Vendor::amd,
                                 .uuid = gpu.uuid,
@@ -43,11 +43,11 @@ GpusByDevice gpus_of_drivers(const Tree& tree, std::vector<std::string>& notes) 
   return gpus;
 }
 
-void read_devices(const Tree& tree, const std::vector<PciDevice>& devices, MachineFacts& facts) {
-  GpusByDevice gpus = gpus_of_drivers(tree, facts.notes);
+void read_devices(const Tree& tree, Scan& scan, MachineFacts& facts) {
+  GpusByDevice gpus = gpus_of_drivers(tree, scan, facts.notes);
   PciBus bus(tree);
   std::string closed_nics;
-  for (const PciDevice& device : devices) {
+  for (const PciDevice& device : scan.pci(tree).devices) {
     const auto vendor = gpu_vendor_at(device.address, device.ids);
     if (vendor && !gpus.contains(device.address)) {
       gpus[device.address] = in_partitions({{device.address}, *vendor},
@@ -84,13 +84,13 @@ void read_devices(const Tree& tree, const std::vector<PciDevice>& devices, Machi
 
 }  // namespace
 
-MachineFacts read_machine(const Tree& tree, PciScan* scan) {
+MachineFacts read_machine(const Tree& tree, Scan& scan) {
   MachineFacts facts;
   read_cpus(tree, facts);
   facts.allowed = cgroup_cpus(tree);
   facts.cpu_quota = cgroup_quota(tree);
   facts.numa_nodes = read_nodes(tree, facts.cpus);
-  read_devices(tree, scan != nullptr ? scan->devices(tree) : pci_devices(tree), facts);
+  read_devices(tree, scan, facts);
   return facts;
 }
 

@@ -3,19 +3,19 @@
 #include <functional>
 #include <rankfit/topology.hpp>
 
-#include "backends/topology_source/sysfs/pci.hpp"
+#include "backends/topology_source/sysfs/scan.hpp"
 #include "backends/topology_source/sysfs/tree.hpp"
 
 namespace rankfit::sysfs {
 
 /// The machine, but for its name and links. A tree without CPUs is an Error of kind input.
-MachineFacts read_machine(const Tree& tree, PciScan* scan = nullptr);
+MachineFacts read_machine(const Tree& tree, Scan& scan);
 
 /// Adds the xGMI links that KFD lists.
-void read_links(const Tree& tree, MachineFacts& facts);
+void read_links(const Tree& tree, Scan& scan, MachineFacts& facts);
 
 /// Fills in what files tell of `facts.condition`.
-void read_condition(const Tree& tree, MachineFacts& facts);
+void read_condition(const Tree& tree, Scan& scan, MachineFacts& facts);
 
 /// No file of Linux has NVLinks, so a capture keeps them in one of its own. Each line has a GPU,
 /// another GPU or "nvswitch", the MB/s and the number of links; or it has a GPU and "mig-mode";
@@ -30,7 +30,7 @@ using DataDirectPairs = std::map<std::string, PciAddress>;
 
 /// Sets Nic::data_direct. No file of Linux says which function is whose, so `ask` is called if the
 /// machine has any. The only adapter and the only function of a NUMA node are a pair without that.
-void read_data_direct(const Tree& tree, const std::function<DataDirectPairs()>& ask,
+void read_data_direct(const Tree& tree, Scan& scan, const std::function<DataDirectPairs()>& ask,
                       MachineFacts& facts);
 
 /// A capture keeps the answer in a file of its own, with a name and an address on each line.

@@ -22,7 +22,8 @@ BOOST_AUTO_TEST_CASE(reads_cores_caches_packages_and_nodes) {
 
 BOOST_AUTO_TEST_CASE(reads_a_shared_fact_once) {
   sysfs::Recording recording;
-  read_machine(sysfs::Tree(root(), &recording));
+  sysfs::Scan scan;
+  read_machine(sysfs::Tree(root(), &recording), scan);
   const auto reads_of = [&](std::string_view name) {
     return std::ranges::count_if(recording.files,
                                  [&](const auto& file) { return file.first.ends_with(name); });

@@ -176,6 +176,22 @@ BOOST_AUTO_TEST_CASE(the_nvidia_driver_adds_uuids_and_mig_instances) {
   BOOST_TEST(nvidia_gpus(sysfs::Tree(root())).at(1).mig_instances == 3U);
 }
 
+BOOST_AUTO_TEST_CASE(a_scan_keeps_the_machine_once_the_nvidia_driver_knows_its_uuids) {
+  const sysfs::Tree tree(root());
+  sysfs::Scan scan;
+  const auto uuid = [&] {
+    return scan.machine([&] { return read_machine(tree, scan); }).gpus.at(0).uuid;
+  };
+  add_nvidia_entry("0000:03:00.0", 0, R"(GPU-????????-????)");
+  add_nvidia_entry("0000:43:00.0", 1, R"(GPU-????????-????)", "Yes");
+  BOOST_TEST(uuid().empty());
+  add_nvidia_entry("0000:03:00.0", 0, "GPU-5ec2e7");
+  BOOST_TEST(scan.nvidia_gpus(tree).at(0).uuid == "GPU-5ec2e7");
+  BOOST_TEST(uuid() == "GPU-5ec2e7");
+  add_nvidia_entry("0000:03:00.0", 0, "GPU-abcdef");
+  BOOST_TEST(uuid() == "GPU-5ec2e7");
+}
+
 BOOST_AUTO_TEST_CASE(kfd_lists_partitions_in_its_own_order) {
   add_device("pci0002:00/0002:05:00.0", "120000 1002 74a1", 1);
   add_device("pci0002:00/0002:01:00.1", "120000 1002 74b5", 0);
