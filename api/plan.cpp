@@ -35,8 +35,8 @@ std::vector<Host> with_machines(std::vector<HostEntry> entries, const Settings& 
 }
 
 PlannedJob plan_in_this_process(
-    const Call& call, const std::function<Plan(RankSources&, const PlaceOptions&)>& make) {
-  const StartedProcess process = this_process();
+    const StartedProcess& process, const Call& call,
+    const std::function<Plan(RankSources&, const PlaceOptions&)>& make) {
   OwnSources own(process, call);
   RankSources& sources = own.get();
   const Defaults defaults =
@@ -77,17 +77,19 @@ PlannedJob plan_on(std::vector<HostEntry> hosts, bool are_named, std::optional<i
 }
 
 PlannedJob plan_workers(const Call& call, std::optional<int> count) {
-  return plan_in_this_process(call, [&](RankSources& sources, PlaceOptions options) {
-    stay_inside_outer_run(this_process(), "", sources, options);
+  const StartedProcess process = this_process();
+  return plan_in_this_process(process, call, [&](RankSources& sources, PlaceOptions options) {
+    stay_inside_outer_run(process, "", sources, options);
     return rankfit::plan_workers(sources, count, options);
   });
 }
 
 PlacedRank place_near(const Call& call, std::string_view gpu) {
+  const StartedProcess process = this_process();
   const auto near = [&](RankSources& sources, const PlaceOptions& options) {
-    return plan_near(sources, gpu, options, hides_gpus(process_environment()));
+    return plan_near(sources, gpu, options, hides_gpus(process.inherited));
   };
-  return plan_in_this_process(call, near).placed_rank(0);
+  return plan_in_this_process(process, call, near).placed_rank(0);
 }
 
 }  // namespace rankfit::api
