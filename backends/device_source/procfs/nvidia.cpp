@@ -46,6 +46,18 @@ std::optional<CudaSelection> select_nvidia(const std::vector<NvidiaGpu>& gpus,
   return all;
 }
 
+/// Whether CUDA could find a GPU although the kernel's driver lists none.
+bool may_find_unlisted_gpu(const MachineFiles& files) {
+  // The library loads the kernel's driver for a GPU on the bus.
+  if (!files.pci_gpus(Vendor::nvidia).empty()) return true;
+  // The loader's variables may name a library that needs no device, such as one for remote GPUs.
+  for (const char* variable : {"LD_LIBRARY_PATH", "LD_PRELOAD"}) {
+    if (files.environment().contains(variable)) return true;
+  }
+  // A sandbox may show only the first of these. WSL has the second, and Tegra the third.
+  return files.may_use("nvidiactl") || files.may_use("dxg") || files.may_use("nvmap");
+}
+
 }  // namespace
 
 FileAnswer nvidia_from_files(const MachineFiles& files) {
@@ -71,7 +83,10 @@ FileAnswer nvidia_from_files(const MachineFiles& files) {
     return answer;
   };
   const Environment& environment = files.environment();
-  if (answer.listed == 0) return unsettled("/proc/driver/nvidia lists no GPU");
+  if (answer.listed == 0) {
+    answer.unreachable = !may_find_unlisted_gpu(files);
+    return unsettled("/proc/driver/nvidia lists no GPU");
+  }
   if (const auto why = why_files_cannot_tell(usable, files); !why.empty()) return unsettled(why);
   const auto selection = select_nvidia(usable, environment);
   if (!selection) return unsettled("only the driver can read this CUDA_VISIBLE_DEVICES");

@@ -73,7 +73,9 @@ struct Discovered {
     return files.discover(variables, how);
   }
   static void break_down() {
-    std::ignore = GpuFiles().discover({{"STAND_IN_FAILURE", "999"}}, how);
+    const GpuFiles files;
+    files.root.write("dev/nvidiactl", "");
+    std::ignore = files.discover({{"STAND_IN_FAILURE", "999"}}, how);
   }
 };
 

@@ -140,9 +140,9 @@ BOOST_FIXTURE_TEST_CASE(the_commonest_vendor_is_used_even_when_its_gpus_are_hidd
 }
 
 BOOST_FIXTURE_TEST_CASE(where_the_files_show_nothing_the_drivers_are_asked, GpuFiles) {
+  root.write("dev/dxg", "");
   BOOST_TEST(ids_of(discover({{"STAND_IN_GPUS", "0000:03:00.0"}})) == "0000:03:00.0");
   cuda_library = hip_library;  // a broken CUDA does not hide AMD's GPUs
-  root.write("dev/dxg", "");
   BOOST_TEST((discover({{"STAND_IN_GPUS", "0000:03:00.0"}}).gpus.at(0).vendor == Vendor::amd));
   cuda_library = hip_library = "libabsent.so";
   const auto answer = discover({});
@@ -151,8 +151,27 @@ BOOST_FIXTURE_TEST_CASE(where_the_files_show_nothing_the_drivers_are_asked, GpuF
   BOOST_TEST(mentions(answer.detail, "no HIP runtime"));
 }
 
-BOOST_FIXTURE_TEST_CASE(hip_is_not_loaded_without_a_device_file_that_it_could_use, GpuFiles) {
-  cuda_library = "libabsent.so";
+BOOST_AUTO_TEST_CASE(cuda_is_asked_wherever_it_could_find_an_unlisted_gpu) {
+  const Environment one_gpu{{"STAND_IN_GPUS", "0000:03:00.0"}};
+  for (const std::string device : {"nvidiactl", "dxg", "nvmap"}) {
+    const GpuFiles files;
+    files.root.write("dev/" + device, "");
+    BOOST_TEST(files.discover(one_gpu).detail.starts_with(STAND_IN_CUDA), device);
+  }
+  for (const std::string variable : {"LD_LIBRARY_PATH", "LD_PRELOAD"}) {
+    Environment variables = one_gpu;
+    variables[variable] = "";
+    BOOST_TEST(ids_of(GpuFiles().discover(variables)) == "0000:03:00.0", variable);
+  }
+  GpuFiles without_module;
+  without_module.add_nvidia("0000:03:00.0", 0);
+  std::filesystem::remove_all(without_module.root.path() / "proc");
+  without_module.remove("dev/nvidia0");
+  BOOST_TEST(ids_of(without_module.discover(one_gpu)) == "0000:03:00.0");
+  BOOST_TEST(ids_of(GpuFiles().discover(one_gpu, DeviceDiscovery::driver)) == "0000:03:00.0");
+}
+
+BOOST_FIXTURE_TEST_CASE(no_runtime_is_loaded_without_a_device_that_it_could_use, GpuFiles) {
   const auto answer = discover({{"STAND_IN_GPUS", "0000:03:00.0"}});
   BOOST_TEST((answer.state == DriverState::no_driver));
   BOOST_TEST(mentions(answer.detail, "/sys/class/kfd is absent"));
