@@ -57,12 +57,13 @@ RankSources::AskDevices devices_of(const StartedProcess& process, const Call& ca
     };
   return [&process, &scan, query = call.gpu_query,
           interrupted = call.interrupted](std::optional<Vendor> vendor) {
-    Environment environment = process.inherited;
-    if (query == GpuQuery::files_only) environment.emplace("CUDA_DEVICE_ORDER", "PCI_BUS_ID");
-    const MachineFiles files("/", std::move(environment), &scan);
-    if (query == GpuQuery::files_only)
-      return gpus_from_files(files, vendor)
+    if (query == GpuQuery::files_only) {
+      Environment in_pci_order = process.inherited;
+      in_pci_order.emplace("CUDA_DEVICE_ORDER", "PCI_BUS_ID");
+      return gpus_from_files({"/", in_pci_order, &scan}, vendor)
           .value_or(VisibleGpus{.detail = "only a driver could tell"});
+    }
+    const MachineFiles files("/", process.inherited, &scan);
     if (query == GpuQuery::helper) return discover_gpus_in_child(files, vendor, interrupted);
     return discover_gpus(
         files, query == GpuQuery::driver ? DeviceDiscovery::driver : DeviceDiscovery::files_first,

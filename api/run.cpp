@@ -16,12 +16,12 @@
 namespace rankfit::api {
 namespace {
 
-StartedProcess as_before_prolog(StartedProcess process) {
+void restore_as_before_prolog(StartedProcess& process) {
   const PrologUndone undone = undo_prolog(process, thread_affinity(0).value_or(CpuSet()));
-  if (undone.environment.variables.empty()) return process;
+  if (undone.environment.variables.empty()) return;
   if (undone.cpus) set_thread_affinity(0, *undone.cpus);
   change_environment(undone.environment);
-  return this_process();
+  process = this_process();
 }
 
 NodeRanks connect_in_rank_order(const StartedProcess& process, const Options& options) {
@@ -80,13 +80,14 @@ void place_process(const Settings& given, const StartedProcess& process, Run& ru
 
 Run run(const Settings& given) {
   Run outcome{given};
-  const StartedProcess process = this_process();
+  StartedProcess process = this_process();
   if (!given->dry_run && is_switched_off(process.inherited)) return outcome;
   given.refuse_contradictions();  // Bad usage is an error even with --best-effort.
   // So is a failure to renumber, since a rank that kept its number would share it with another.
   const EnvironmentChanges numbers = renumbering(given->node_order, process);
   try {
-    place_process(given, as_before_prolog(process), outcome);
+    restore_as_before_prolog(process);
+    place_process(given, process, outcome);
   } catch (const Error& error) {
     outcome.failure = fmt::format("on {}: {}", process.host, error.what());
     if (!outcome.settings->best_effort || outcome.settings->dry_run)

@@ -23,8 +23,10 @@ class LiveTopology : public TopologySource {
   }
 
   [[nodiscard]] ProcessFacts process() const override {
-    return process_ != nullptr ? live_process_facts(process_->inherited, process_->read_ancestry)
-                               : live_process_facts(process_environment(), process_ancestry);
+    if (process_ != nullptr)
+      return live_process_facts(process_->inherited, process_->read_ancestry, *scan_);
+    sysfs::Scan scan;
+    return live_process_facts(process_environment(), process_ancestry, scan);
   }
 
  private:

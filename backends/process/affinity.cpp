@@ -1,17 +1,13 @@
 #include "backends/process/affinity.hpp"
 
-#include <dirent.h>
 #include <pthread.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <memory>
-
 #include "backends/process/kernel_mask.hpp"
+#include "backends/topology_source/sysfs/tree.hpp"
 #include "base/limits.hpp"
 #include "base/posix/system_failure.hpp"
-#include "base/text.hpp"
 
 namespace rankfit {
 namespace {
@@ -31,28 +27,21 @@ CpuSet cpus_in(const KernelMask& mask) {
   return cpus;
 }
 
-struct CloseFolder {
-  void operator()(DIR* folder) const { ::closedir(folder); }
-};
-
 }  // namespace
 
 std::vector<int> process_threads() {
-  const std::unique_ptr<DIR, CloseFolder> tasks(::opendir("/proc/self/task"));
-  if (!tasks) fail_to("list the threads in /proc/self/task");
-  std::vector<int> threads;
-  while (const dirent* entry = ::readdir(tasks.get())) {
-    if (const auto thread = parse_integer(entry->d_name)) threads.push_back(*thread);
-  }
-  std::ranges::sort(threads);
+  std::vector<int> threads = sysfs::Tree().numbered("proc/self/task", "");
+  if (threads.empty()) fail_to("list the threads in /proc/self/task");
   return threads;
 }
 
 std::optional<CpuSet> thread_affinity(int thread) {
-  KernelMask mask(limits::cpus);
-  if (read_mask(thread, mask)) return cpus_in(mask);
-  if (errno != ESRCH) fail_to("read the CPU mask");
-  return std::nullopt;
+  // The kernel refuses a mask that is shorter than its own, which the first size rarely is.
+  for (const int bits : {1024, limits::cpus}) {
+    if (KernelMask mask(bits); read_mask(thread, mask)) return cpus_in(mask);
+    if (errno == ESRCH) return std::nullopt;
+  }
+  fail_to("read the CPU mask");
 }
 
 void set_thread_affinity(int thread, const CpuSet& cpus) {
@@ -67,8 +56,6 @@ void set_thread_affinity(int thread, const CpuSet& cpus) {
 // The kernel trims a mask to the cpuset, so asking for every CPU tells the truth under any cgroup
 // version, mounted or not. A thread of its own asks, so that none of the program's is disturbed.
 CpuSet permitted_cpus() {
-  // A thread that has every online CPU needs no answer, which would add a tenth to `run`'s time.
-  if (CpuSet own = *thread_affinity(0); own.size() == ::sysconf(_SC_NPROCESSORS_ONLN)) return own;
   struct Question {
     KernelMask mask{limits::cpus};
     bool answered = false;

@@ -21,10 +21,12 @@ CpuSet held_cpus() {
 
 }  // namespace
 
-ProcessFacts live_process_facts(const Environment& environment,
-                                const AncestryReader& read_ancestry) {
+ProcessFacts live_process_facts(const Environment& environment, const AncestryReader& read_ancestry,
+                                sysfs::Scan& scan) {
   ProcessFacts process{host_name(), held_cpus()};
-  process.allowed = process.cpus | permitted_cpus();
+  process.allowed = process.cpus;
+  // Asking takes a thread, which would add a tenth to `run`'s time.
+  if (process.cpus != scan.online_cpus(sysfs::Tree())) process.allowed |= permitted_cpus();
   process.launcher_local_size = launcher_local_size(environment, read_ancestry);
   process.shares_node = slurm::reaches_beyond_job(process.allowed, environment);
   return process;

@@ -37,7 +37,7 @@ std::string read_bounded(const std::string& path) {
 std::optional<std::string> read_to_end(int descriptor, std::size_t last_if_below,
                                        std::size_t limit) {
   std::string text;
-  std::array<char, 16384> block;
+  std::array<char, 4096> block;
   while (const ssize_t got = ::read(descriptor, block.data(), block.size())) {
     if (got < 0 && errno == EINTR) continue;
     if (got < 0) return std::nullopt;

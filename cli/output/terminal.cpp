@@ -54,6 +54,7 @@ void complain(std::string_view message) {
 }
 
 void diagnose(std::string_view text) {
+  if (text.empty()) return;
   constexpr int patience_ms = 1000;
   const SignalIgnored closed_pipe(SIGPIPE);
   const SignalIgnored file_at_its_limit(SIGXFSZ);

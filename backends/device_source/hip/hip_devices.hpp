@@ -24,14 +24,15 @@ std::vector<std::string> hip_libraries(const Environment& environment);
 /// of its GPU, with the partition's number as the PCI function in newer releases.
 class HipDevices : public DeviceSource {
  public:
-  HipDevices(std::vector<std::string> libraries, Environment environment)
-      : libraries_(std::move(libraries)), environment_(std::move(environment)) {}
+  /// It borrows `environment`.
+  HipDevices(std::vector<std::string> libraries, const Environment& environment)
+      : libraries_(std::move(libraries)), environment_(environment) {}
 
   [[nodiscard]] VisibleGpus visible_gpus() const override;
 
  private:
   std::vector<std::string> libraries_;
-  Environment environment_;
+  const Environment& environment_;
 };
 
 }  // namespace rankfit

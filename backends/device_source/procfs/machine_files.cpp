@@ -10,8 +10,9 @@
 
 namespace rankfit {
 
-MachineFiles::MachineFiles(const std::string& root, Environment environment, sysfs::Scan* scan)
-    : root_(root), tree_(root), environment_(std::move(environment)), scan_(scan) {}
+MachineFiles::MachineFiles(const std::string& root, const Environment& environment,
+                           sysfs::Scan* scan)
+    : root_(root), tree_(root), environment_(environment), scan_(scan) {}
 
 std::vector<sysfs::PciDevice> MachineFiles::pci_gpus(Vendor vendor) const {
   std::vector<sysfs::PciDevice> gpus = scan().pci(tree_).devices;

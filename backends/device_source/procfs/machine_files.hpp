@@ -10,8 +10,10 @@ namespace rankfit {
 /// The sys/, proc/ and dev/ files under a root, and the variables that filter what they show.
 class MachineFiles {
  public:
-  /// A `scan` of the same root is borrowed, and what it has kept is not read again.
-  MachineFiles(const std::string& root, Environment environment, sysfs::Scan* scan = nullptr);
+  /// It borrows `environment`, and any `scan` of the same root. What that has kept is not read
+  /// again.
+  MachineFiles(const std::string& root, const Environment& environment,
+               sysfs::Scan* scan = nullptr);
 
   [[nodiscard]] const sysfs::Tree& tree() const { return tree_; }
   [[nodiscard]] const Environment& environment() const { return environment_; }
@@ -37,7 +39,7 @@ class MachineFiles {
 
   std::string root_;
   sysfs::Tree tree_;
-  Environment environment_;
+  const Environment& environment_;
   sysfs::Scan* scan_;
   mutable sysfs::Scan own_scan_;
 };

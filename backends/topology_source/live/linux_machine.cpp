@@ -5,6 +5,7 @@
 
 #include <cstdlib>
 
+#include "backends/process/affinity.hpp"
 #include "backends/topology_source/live/mlx5.hpp"
 #include "backends/topology_source/nccl/hints.hpp"
 #include "backends/topology_source/nccl/nccl.hpp"
@@ -81,7 +82,9 @@ MachineFacts LinuxMachine::live(Links links, const std::optional<HintFile>& give
       return pairs;
     };
     facts = scan.machine([&] {
-      MachineFacts machine = sysfs::read_machine(tree, scan);
+      // Only a placement lends its scan, and it needs this thread's mask in any case.
+      const auto own_cpus = scan_ != nullptr ? thread_affinity(0) : std::nullopt;
+      MachineFacts machine = sysfs::read_machine(tree, scan, own_cpus.value_or(CpuSet()));
       sysfs::read_data_direct(tree, scan, ask, machine);
       return machine;
     });

@@ -26,15 +26,6 @@ SharingFile topology_file(const std::string& name) {
   return {"topology/" + name + "_list", "topology/" + name};
 }
 
-CpuSet online_cpus(const Tree& tree) {
-  CpuSet online = tree.cpu_list("sys/devices/system/cpu/online").value_or(CpuSet());
-  if (!online.empty()) return online;
-  for (const int cpu : tree.numbered("sys/devices/system/cpu", "cpu")) {
-    if (tree.number(cpu_file(cpu, "online")) != 0) online.insert(cpu);
-  }
-  return online;
-}
-
 /// The sets of CPUs that share something, from one file for each set.
 std::vector<CpuSet> read_groups(const Tree& tree, const CpuSet& online, const SharingFile& file) {
   std::vector<CpuSet> groups;
@@ -51,13 +42,22 @@ std::vector<CpuSet> read_groups(const Tree& tree, const CpuSet& online, const Sh
 
 /// The files of the L1, L2 and L3 that hold data. Linux numbers every CPU's caches alike.
 std::array<std::optional<SharingFile>, 3> cache_files(const Tree& tree, int cpu) {
-  std::array<std::optional<SharingFile>, 3> files;
+  std::array<std::vector<std::string>, 3> folders;
   for (const int index : tree.numbered(cpu_file(cpu, "cache"), "index")) {
-    const std::string folder = fmt::format("cache/index{}/", index);
+    std::string folder = fmt::format("cache/index{}/", index);
     const int level = tree.number(cpu_file(cpu, folder + "level")).value_or(0);
-    if (level < 1 || level > std::ssize(files) || files[level - 1]) continue;
-    if (tree.text(cpu_file(cpu, folder + "type")) == "Instruction") continue;
-    files[level - 1] = {folder + "shared_cpu_list", folder + "shared_cpu_map"};
+    if (level >= 1 && level <= std::ssize(folders)) folders[level - 1].push_back(std::move(folder));
+  }
+  const auto holds_data = [&](const std::string& folder) {
+    return tree.text(cpu_file(cpu, folder + "type")) != "Instruction";
+  };
+  std::array<std::optional<SharingFile>, 3> files;
+  for (std::size_t level = 0; level < files.size(); ++level) {
+    const std::vector<std::string>& caches = folders[level];
+    if (caches.empty()) continue;
+    // Only a level that is split has a cache for instructions, so the last one needs no check.
+    const std::string& folder = *std::find_if(caches.begin(), caches.end() - 1, holds_data);
+    files[level] = {folder + "shared_cpu_list", folder + "shared_cpu_map"};
   }
   return files;
 }
@@ -107,8 +107,17 @@ CpuSet read_efficiency_cpus(const Tree& tree, const std::vector<CpuSet>& cores) 
 
 }  // namespace
 
-void read_cpus(const Tree& tree, MachineFacts& facts) {
-  facts.cpus = online_cpus(tree);
+CpuSet online_cpus(const Tree& tree) {
+  CpuSet online = tree.cpu_list("sys/devices/system/cpu/online").value_or(CpuSet());
+  if (!online.empty()) return online;
+  for (const int cpu : tree.numbered("sys/devices/system/cpu", "cpu")) {
+    if (tree.number(cpu_file(cpu, "online")) != 0) online.insert(cpu);
+  }
+  return online;
+}
+
+void read_cpus(const Tree& tree, const CpuSet& online, MachineFacts& facts) {
+  facts.cpus = online;
   if (facts.cpus.empty()) refuse("sys/devices/system/cpu is missing, or lists no online CPU");
   facts.cores = read_groups(tree, facts.cpus, topology_file("thread_siblings"));
   facts.packages = read_groups(tree, facts.cpus, topology_file("core_siblings"));

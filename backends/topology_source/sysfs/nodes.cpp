@@ -53,7 +53,9 @@ MemoryKind kind_of_cpuless_node(const Tree& tree, int id, const NearestNode& nea
 std::vector<NumaNode> read_nodes(const Tree& tree, const CpuSet& online) {
   const std::vector<int> ids = tree.numbered("sys/devices/system/node", "node");
   if (ids.empty()) return {{0, online}};  // a kernel without NUMA
-  const auto with_memory = tree.cpu_list("sys/devices/system/node/has_memory");
+  // A machine's only node must have memory.
+  const auto with_memory =
+      ids.size() > 1 ? tree.cpu_list("sys/devices/system/node/has_memory") : std::nullopt;
   std::vector<NumaNode> nodes;
   for (const int id : ids) {
     auto cpus = tree.cpu_list(node_file(id, "cpulist"));

@@ -7,8 +7,10 @@
 // The steps of read_machine.
 namespace rankfit::sysfs {
 
+CpuSet online_cpus(const Tree& tree);
+
 /// The online CPUs, with their cores, caches and packages.
-void read_cpus(const Tree& tree, MachineFacts& facts);
+void read_cpus(const Tree& tree, const CpuSet& online, MachineFacts& facts);
 
 std::vector<NumaNode> read_nodes(const Tree& tree, const CpuSet& online);
 

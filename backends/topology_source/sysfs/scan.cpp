@@ -2,7 +2,14 @@
 
 #include <algorithm>
 
+#include "backends/topology_source/sysfs/parts.hpp"
+
 namespace rankfit::sysfs {
+
+const CpuSet& Scan::online_cpus(const Tree& tree) {
+  if (!online_cpus_) online_cpus_ = sysfs::online_cpus(tree);
+  return *online_cpus_;
+}
 
 const PciFunctions& Scan::pci(const Tree& tree) {
   if (!pci_) pci_ = pci_functions(tree);

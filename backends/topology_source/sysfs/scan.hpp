@@ -14,6 +14,7 @@ namespace rankfit::sysfs {
 /// and then kept, so only one thread may use a scan, and only with one tree.
 class Scan {
  public:
+  const CpuSet& online_cpus(const Tree& tree);
   const PciFunctions& pci(const Tree& tree);
   const std::vector<KfdGpu>& kfd_gpus(const Tree& tree);
 
@@ -23,6 +24,7 @@ class Scan {
   MachineFacts machine(const std::function<MachineFacts()>& read);
 
  private:
+  std::optional<CpuSet> online_cpus_;
   std::optional<PciFunctions> pci_;
   std::optional<std::vector<KfdGpu>> kfd_gpus_;
   std::optional<std::vector<NvidiaGpu>> nvidia_gpus_;

@@ -66,7 +66,7 @@ void read_devices(const Tree& tree, Scan& scan, MachineFacts& facts) {
     } else if (auto accelerator = other_accelerator(device.address, device.ids)) {
       facts.other_accelerators.push_back(*std::move(accelerator));
     } else if (auto nic = read_nic(tree, bus, device)) {
-      if (may_open_nic(tree, device)) {
+      if (nic->fabric == Fabric::ethernet || may_open_nic(tree, device)) {
         facts.nics.push_back(*std::move(nic));
       } else {
         add_item(closed_nics, ", ", nic->name);
@@ -84,10 +84,10 @@ void read_devices(const Tree& tree, Scan& scan, MachineFacts& facts) {
 
 }  // namespace
 
-MachineFacts read_machine(const Tree& tree, Scan& scan) {
+MachineFacts read_machine(const Tree& tree, Scan& scan, const CpuSet& own_cpus) {
   MachineFacts facts;
-  read_cpus(tree, facts);
-  facts.allowed = cgroup_cpus(tree);
+  read_cpus(tree, scan.online_cpus(tree), facts);
+  if (own_cpus != facts.cpus) facts.allowed = cgroup_cpus(tree);
   facts.cpu_quota = cgroup_quota(tree);
   facts.numa_nodes = read_nodes(tree, facts.cpus);
   read_devices(tree, scan, facts);

@@ -8,8 +8,9 @@
 
 namespace rankfit::sysfs {
 
-/// The machine, but for its name and links. A tree without CPUs is an Error of kind input.
-MachineFacts read_machine(const Tree& tree, Scan& scan);
+/// The machine, but for its name and links. A tree without CPUs is an Error of kind input. If
+/// `own_cpus`, the caller's mask, has every CPU, then so does its cpuset, which is left unread.
+MachineFacts read_machine(const Tree& tree, Scan& scan, const CpuSet& own_cpus = {});
 
 /// Adds the xGMI links that KFD lists.
 void read_links(const Tree& tree, Scan& scan, MachineFacts& facts);

@@ -19,14 +19,26 @@
 
 namespace rankfit::sysfs {
 
-Tree::Tree(const std::string& root, Recording* recording)
-    : root_(::open(root.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC)), recording_(recording) {
+Tree::Tree(const std::string& root, Recording* recording) : recording_(recording) {
+  if (root == "/") return;
+  root_ = Descriptor(::open(root.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
   if (!root_) refuse("cannot open the folder: {}", std::generic_category().message(errno));
 }
 
+std::string Tree::from_root(const std::string& path) const { return root_ ? path : '/' + path; }
+
 Descriptor Tree::open(const std::string& path, int flags) const {
   // O_NONBLOCK: a pipe in a saved tree must not hang the reader.
-  return Descriptor(::openat(root_.get(), path.c_str(), flags | O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  flags |= O_RDONLY | O_CLOEXEC | O_NONBLOCK;
+  // Most files are in this folder, and each step of a path in sysfs takes a lock.
+  constexpr std::string_view cpus = "sys/devices/system/cpu/";
+  if (!path.starts_with(cpus))
+    return Descriptor(::openat(root_.get(), from_root(path).c_str(), flags));
+  if (!cpus_) {
+    cpus_ =
+        Descriptor(::openat(root_.get(), from_root(std::string(cpus)).c_str(), O_PATH | O_CLOEXEC));
+  }
+  return Descriptor(::openat(cpus_.get(), &path[cpus.size()], flags));
 }
 
 std::optional<std::string> Tree::text(const std::string& path) const {
@@ -63,8 +75,9 @@ std::optional<CpuSet> Tree::cpu_mask(const std::string& path) const {
 
 bool Tree::may_use(const std::string& path) const {
   struct stat status{};
-  if (::fstatat(root_.get(), path.c_str(), &status, 0) != 0) return false;
-  if (S_ISCHR(status.st_mode) && ::faccessat(root_.get(), path.c_str(), R_OK | W_OK, 0) != 0)
+  const std::string file = from_root(path);
+  if (::fstatat(root_.get(), file.c_str(), &status, 0) != 0) return false;
+  if (S_ISCHR(status.st_mode) && ::faccessat(root_.get(), file.c_str(), R_OK | W_OK, 0) != 0)
     return false;
   if (recording_ != nullptr) recording_->entries.insert(path);
   return true;
@@ -72,7 +85,8 @@ bool Tree::may_use(const std::string& path) const {
 
 std::optional<std::string> Tree::link(const std::string& path) const {
   std::array<char, PATH_MAX> block;
-  const ssize_t size = ::readlinkat(root_.get(), path.c_str(), block.data(), block.size());
+  const ssize_t size =
+      ::readlinkat(root_.get(), from_root(path).c_str(), block.data(), block.size());
   if (size <= 0) return std::nullopt;
   std::string target(block.data(), size);
   while (target.size() > 1 && target.ends_with('/')) target.pop_back();
@@ -83,7 +97,7 @@ std::optional<std::string> Tree::link(const std::string& path) const {
 std::vector<std::string> Tree::list(const std::string& folder) const {
   const Descriptor directory = open(folder, O_DIRECTORY);
   std::vector<std::string> names;
-  alignas(dirent64) std::array<char, 8192> block;
+  alignas(dirent64) std::array<char, 4096> block;
   while (directory) {
     const ssize_t got = ::syscall(SYS_getdents64, directory.get(), block.data(), block.size());
     if (got <= 0) break;

@@ -19,7 +19,7 @@ struct Recording {
 };
 
 /// The sys/ and proc/ files under a root. Paths are relative: "sys/devices/system/cpu/online".
-/// What is missing or unreadable is unknown, never an error.
+/// What is missing or unreadable is unknown, never an error. Only one thread may use a tree.
 class Tree {
  public:
   /// A root that cannot be opened is an Error of kind input. `recording` must outlive the tree.
@@ -42,10 +42,12 @@ class Tree {
   [[nodiscard]] std::vector<int> numbered(const std::string& folder, std::string_view prefix) const;
 
  private:
+  [[nodiscard]] std::string from_root(const std::string& path) const;
   [[nodiscard]] Descriptor open(const std::string& path, int flags) const;
   [[nodiscard]] std::vector<std::string> list(const std::string& folder) const;
 
-  Descriptor root_;
+  Descriptor root_;          // none for "/", whose paths are made absolute instead
+  mutable Descriptor cpus_;  // the folder of the CPUs, once a file in it has been asked for
   Recording* recording_;
 };
 

@@ -34,6 +34,35 @@ BOOST_AUTO_TEST_CASE(reads_a_shared_fact_once) {
   BOOST_TEST(reads_of("/level") == 3);
 }
 
+BOOST_AUTO_TEST_CASE(of_a_split_level_the_cache_for_data_counts) {
+  for (const auto& [data, instructions] : {std::pair("0", "1"), std::pair("1", "0")}) {
+    for (int cpu = 0; cpu < 8; ++cpu) {
+      const auto add_l1 = [&](const char* index, const char* type, const std::string& cpus) {
+        const std::string folder = std::string("cache/index") + index;
+        write_for({cpu}, folder + "/level", "1");
+        write_for({cpu}, folder + "/type", type);
+        write_for({cpu}, folder + "/shared_cpu_list", cpus);
+      };
+      add_l1(data, "Data", to_string(CpuSet{cpu % 4, cpu % 4 + 4}));
+      add_l1(instructions, "Instruction", "0-7");
+    }
+    BOOST_TEST(spelt(load().facts().l1_caches) == "0,4 1,5 2,6 3,7");
+  }
+}
+
+BOOST_AUTO_TEST_CASE(only_a_mask_of_every_cpu_stands_for_the_cpuset) {
+  write("proc/self/cpuset", "/job");
+  write("sys/fs/cgroup/job/cpuset.cpus.effective", "0-3");
+  const auto allowed_with = [&](std::string_view mask) {
+    sysfs::Scan scan;
+    const Topology machine(read_machine(sysfs::Tree(root()), scan, CpuSet::parse(mask)));
+    return to_string(machine.allowed_cpus());
+  };
+  BOOST_TEST(allowed_with("") == "0-3");
+  BOOST_TEST(allowed_with("1") == "0-3");
+  BOOST_TEST(allowed_with("0-7") == "0-7");
+}
+
 BOOST_AUTO_TEST_CASE(an_old_kernel_has_masks_and_no_list_of_online_cpus) {
   remove(cpu_folder);
   remove(node_folder);

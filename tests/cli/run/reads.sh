@@ -54,8 +54,8 @@ rank=(env OMPI_COMM_WORLD_{,LOCAL_}{RANK=0,SIZE=1} "$RANKFIT" run -- printenv RA
 
 # expect_read_once FILE-OF-THE-DRIVER
 expect_read_once() {
-  local path wanted=("$1" "$RANKFIT_CONFIG" "/proc/$$/environ" sys/devices/system/cpu/online
-    sys/bus/pci/devices sys/bus/pci/devices/0000:21:00.0/{class,device})
+  local path wanted=("$1" "$RANKFIT_CONFIG" "/proc/$$/environ" online
+    /sys/bus/pci/devices /sys/bus/pci/devices/0000:21:00.0/{class,device})
   expect_equal "$(strace -o "$work/calls" -e trace=open,openat "${rank[@]}")" \
     0000:10:00.0,0000:11:00.0
   cut -d '"' -f 2 "$work/calls" >"$work/opened"
@@ -66,8 +66,14 @@ expect_read_once() {
 
 clear_devices
 for gpu in 0 1 2 3; do add_nvidia_gpu "$gpu"; done
-expect_read_once proc/driver/nvidia/gpus/0000:10:00.0/information
+expect_read_once /proc/driver/nvidia/gpus/0000:10:00.0/information
 
 clear_devices
 for gpu in 0 1 2 3; do add_amd_gpu "$gpu"; done
-expect_read_once sys/class/kfd/kfd/topology/nodes/0/properties
+expect_read_once /sys/class/kfd/kfd/topology/nodes/0/properties
+
+# Without a GPU, it does not search for a driver's library.
+clear_devices
+unset LD_LIBRARY_PATH LD_PRELOAD "${!SLURM_@}"
+strace -o "$work/calls" -e trace=open,openat "$RANKFIT" run -- true
+expect_equal "$(grep -E 'libcuda|libamdhip' "$work/calls" || true)" ""
