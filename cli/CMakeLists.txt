@@ -8,6 +8,7 @@ add_executable(rankfit_command main.cpp)
 set_target_properties(rankfit_command PROPERTIES
   OUTPUT_NAME rankfit RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 rankfit_link_standalone(rankfit_command rankfit_cli)
+rankfit_link_for_quick_start(rankfit_command)
 if(RANKFIT_WITH_HWLOC)
   target_link_libraries(rankfit_command PRIVATE rankfit_hwloc_serving)
 endif()

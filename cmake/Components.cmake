@@ -40,6 +40,8 @@ function(rankfit_component name)
   target_include_directories(rankfit_${name} PUBLIC ${PROJECT_SOURCE_DIR} ${includes})
   set_target_properties(rankfit_${name} PROPERTIES RANKFIT_PUBLIC_HEADERS "${includes}")
   target_link_libraries(rankfit_${name} PUBLIC ${arg_PUBLIC} PRIVATE fmt::fmt ${arg_PRIVATE})
+  # The linker can then drop unused functions and reorder the rest.
+  target_compile_options(rankfit_${name} PRIVATE -ffunction-sections -fdata-sections)
 
   # A unity build compiles the sources of each subfolder together.
   set_target_properties(rankfit_${name} PROPERTIES UNITY_BUILD_MODE GROUP)

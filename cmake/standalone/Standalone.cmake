@@ -25,8 +25,8 @@ if(RANKFIT_CAN_STAND_ALONE)
   add_library(rankfit_standalone OBJECT
     ${CMAKE_CURRENT_LIST_DIR}/fmt.cpp ${CMAKE_CURRENT_LIST_DIR}/single_threaded.c)
   target_link_libraries(rankfit_standalone PRIVATE fmt::fmt)
-  target_compile_options(rankfit_standalone PRIVATE -O2 -w
-    "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fkeep-inline-functions;-fno-inline-functions-called-once>"
+  target_compile_options(rankfit_standalone PRIVATE -O2 -w -ffunction-sections
+    "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-inline-functions-called-once>"
     "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-fno-inline;-Xclang;-mno-constructor-aliases>")
   set_target_properties(rankfit_standalone PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
 elseif(RANKFIT_STANDALONE AND NOT CMAKE_CXX_FLAGS MATCHES sanitize)
