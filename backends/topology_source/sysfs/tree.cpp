@@ -19,7 +19,7 @@
 
 namespace rankfit::sysfs {
 
-Tree::Tree(const std::string& root, Recording* recording) : recording_(recording) {
+Tree::Tree(const std::string& root, Recording* recording) : root_(AT_FDCWD), recording_(recording) {
   if (root == "/") return;
   root_ = Descriptor(::open(root.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
   if (!root_) refuse("cannot open the folder: {}", std::generic_category().message(errno));
